@@ -1,1 +1,32 @@
-fn main(){}
+//! The project's commands: `cargo xtask build`, `demo` and `test`. Each installs what it needs.
+
+mod addon;
+mod checks;
+mod demo;
+mod engine;
+mod files;
+mod flags;
+mod log;
+mod process;
+mod report;
+mod setup;
+mod suites;
+mod workspace;
+
+use std::process::ExitCode;
+
+use addon::Profile;
+use flags::{Xtask, XtaskCmd};
+use workspace::Workspace;
+
+fn main() -> anyhow::Result<ExitCode> {
+    let command = Xtask::from_env_or_exit().subcommand;
+    let workspace = Workspace::find()?;
+    let profile = |debug| if debug { Profile::Debug } else { Profile::Release };
+    match command {
+        XtaskCmd::Build(flags) => addon::build(&workspace, profile(flags.debug))?,
+        XtaskCmd::Demo(flags) => demo::run(&workspace, profile(flags.debug))?,
+        XtaskCmd::Test(flags) => return Ok(checks::run(&workspace, &flags)),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,109 @@
+//! Builds the library and puts the add-on together.
+
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::cmd;
+
+use crate::files;
+use crate::workspace::Workspace;
+
+/// Where the add-on sits, in this repository and in a game.
+pub const FOLDER: &str = "addons/fluid_fx";
+/// The file that tells Godot which library to load.
+pub const MANIFEST: &str = "fluid_fx.gdextension";
+/// The Godot projects of this repository.
+const PROJECTS: [&str; 2] = ["godot_project", "tests"];
+
+/// How the library is compiled.
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Debug,
+    Release,
+}
+
+/// Compiles the library and leaves the add-on complete and linked into the projects.
+pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
+    let (flag, folder) = match profile {
+        Profile::Debug => (None, "debug"),
+        Profile::Release => (Some("--release"), "release"),
+    };
+    cmd!(workspace.shell, "cargo build --package fluid-godot {flag...}").run()?;
+    let built = workspace.target.join(folder).join(format!("{DLL_PREFIX}fluid_fx{DLL_SUFFIX}"));
+    files::replace(&built, &library(workspace)?)?;
+    complete(workspace)?;
+    println!("The add-on is ready in {}", workspace.addon().display());
+    Ok(())
+}
+
+/// Completes and links the add-on around the library that it already holds.
+pub fn complete(workspace: &Workspace) -> Result<()> {
+    let library = library(workspace)?;
+    ensure!(library.exists(), "{} is missing: run `cargo xtask build --debug`", library.display());
+    for name in [MANIFEST, "LICENSE"] {
+        files::replace(&workspace.root.join(name), &workspace.addon().join(name))?;
+    }
+    PROJECTS.iter().try_for_each(|project| link(&workspace.root.join(project)))
+}
+
+/// Godot's name for this machine's processor.
+pub fn architecture() -> &'static str {
+    if ARCH == "aarch64" { "arm64" } else { ARCH }
+}
+
+fn library(workspace: &Workspace) -> Result<PathBuf> {
+    let manifest = workspace.shell.read_file(MANIFEST)?;
+    let path = library_for(&manifest, OS, architecture());
+    Ok(workspace.addon().join(path.with_context(|| format!("{MANIFEST} names no library for {OS} {ARCH}"))?))
+}
+
+/// The first library whose feature tags all describe this platform.
+fn library_for<'a>(manifest: &'a str, os: &str, architecture: &str) -> Option<&'a str> {
+    manifest
+        .lines()
+        .skip_while(|line| line.trim() != "[libraries]")
+        .skip(1)
+        .take_while(|line| !line.starts_with('['))
+        .filter_map(|line| line.split_once('='))
+        .find(|(tags, _)| tags.trim().split('.').all(|tag| tag == os || tag == architecture))
+        .map(|(_, path)| path.trim().trim_matches('"'))
+}
+
+/// The link is relative, so that a copied checkout uses its own add-on.
+#[cfg(unix)]
+fn link(project: &Path) -> Result<()> {
+    let (link, original) = (project.join(FOLDER), Path::new("../..").join(FOLDER));
+    if !link.is_symlink() {
+        fs::create_dir_all(project.join("addons"))?;
+        std::os::unix::fs::symlink(original, &link)
+            .with_context(|| format!("cannot link {}", link.display()))?;
+    }
+    Ok(())
+}
+
+/// Links need a privilege on Windows, so the project gets a copy.
+#[cfg(not(unix))]
+fn link(project: &Path) -> Result<()> {
+    let copy = project.join(FOLDER);
+    if copy.exists() {
+        fs::remove_dir_all(&copy)
+            .with_context(|| format!("cannot replace {}: close Godot", copy.display()))?;
+    }
+    files::copy_folder(&project.join("..").join(FOLDER), &copy)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::library_for;
+
+    #[test]
+    fn the_library_is_chosen_by_system_and_processor() {
+        let manifest = "[libraries]\n\nlinux.x86_64 = \"a\"\nlinux.arm64 = \"b\"\nmacos = \"c\"\n\
+                        [dependencies]\nwindows = \"d\"";
+        assert_eq!(library_for(manifest, "linux", "arm64"), Some("b"));
+        assert_eq!(library_for(manifest, "macos", "arm64"), Some("c"));
+        assert_eq!(library_for(manifest, "windows", "x86_64"), None);
+    }
+}

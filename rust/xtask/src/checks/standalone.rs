@@ -1,0 +1,83 @@
+//! The add-on's folder, copied alone into a new project, must work in the editor and in an exported game.
+
+use std::env::consts::OS;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::engine::{self, Engine};
+use crate::report::Report;
+use crate::workspace::Workspace;
+use crate::{addon, files};
+
+/// What the scene prints once it has seen its ink in a frame.
+const SUCCESS: &str = "ink on screen";
+
+const PROJECT: &str = r#"config_version=5
+[application]
+config/name="game"
+run/main_scene="res://standalone/main.tscn"
+run/flush_stdout_on_print=true
+[display]
+window/size/viewport_width=320
+window/size/viewport_height=240
+[rendering]
+environment/defaults/default_clear_color=Color(0, 0, 0, 1)
+textures/vram_compression/import_etc2_astc=true
+"#;
+
+/// Makes the project, imports it, exports it and runs the export.
+pub fn run(workspace: &Workspace, engine: &Engine, report: &mut Report) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = folder.path().join("project");
+    files::copy_folder(&workspace.addon(), &project.join(addon::FOLDER))?;
+    files::copy_folder(&workspace.root.join("tests/standalone"), &project.join("standalone"))?;
+    fs::write(project.join("project.godot"), PROJECT)?;
+
+    report.check("the add-on alone loads in the editor", || engine.import(&project));
+    let name = "the add-on alone paints in a release export";
+    match engine.godot.release_template()? {
+        Some(template) => report.check(name, || export_and_play(engine, &project, &template, folder.path())),
+        None => println!("skipped: {name}. This Godot has no export template: install it from the editor."),
+    }
+    Ok(())
+}
+
+fn export_and_play(engine: &Engine, project: &Path, template: &Path, output: &Path) -> Result<()> {
+    let (platform, architecture, export, executable) = match OS {
+        "macos" => ("macOS", "universal", "game.app", "game.app/Contents/MacOS/game"),
+        "windows" => ("Windows Desktop", addon::architecture(), "game.exe", "game.exe"),
+        _ => ("Linux", addon::architecture(), "game", "game"),
+    };
+    let template = serde_json::to_string(template)?;
+    let preset = format!(
+        r#"[preset.0]
+name="game"
+platform="{platform}"
+runnable=true
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+[preset.0.options]
+custom_template/release={template}
+binary_format/architecture="{architecture}"
+application/bundle_identifier="org.example.game"
+application/modify_resources=false
+"#
+    );
+    fs::write(project.join("export_presets.cfg"), preset)?;
+    let mut editor = engine.headless(project);
+    editor.args(["--export-release", "game"]).arg(output.join(export));
+    engine::run_cleanly(editor, engine::TIMEOUT)?;
+
+    let mut game = engine.offscreen(&output.join(executable))?;
+    game.current_dir(output).args(["--fixed-fps", "60"]);
+    let lines = engine::run_cleanly(game, engine::TIMEOUT)?;
+    ensure!(
+        lines.iter().any(|line| line == SUCCESS),
+        "the game did not print {SUCCESS:?}:\n{}",
+        lines.join("\n")
+    );
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! The ways of starting Godot: on the desktop, headless, and on a virtual screen with the software GPU.
+
+use std::cell::OnceCell;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use crate::process::{Event, Process};
+use crate::setup::godot::Godot;
+use crate::setup::xvfb::Xvfb;
+use crate::setup::{self, vulkan};
+use crate::workspace::Workspace;
+use crate::{addon, files, log};
+
+/// Ample for an import, an export or a short scene on a busy machine.
+pub const TIMEOUT: Duration = Duration::from_secs(300);
+
+/// Godot, with the virtual screen that its windows share.
+pub struct Engine {
+    pub godot: Godot,
+    /// Takes the place of the user's Godot settings and `user://` in unattended runs.
+    home: PathBuf,
+    screen: OnceCell<Xvfb>,
+}
+
+impl Engine {
+    /// Finds or installs Godot.
+    pub fn new(workspace: &Workspace) -> Result<Self> {
+        let home = workspace.target.join("godot-home");
+        Ok(Self { godot: setup::godot::ensure()?, home, screen: OnceCell::new() })
+    }
+
+    /// Godot as a person uses it. No driver is named, so it picks the machine's best GPU.
+    pub fn desktop(&self, project: &Path) -> Command {
+        let mut command = self.command(&self.godot.executable);
+        command.arg("--path").arg(project);
+        command
+    }
+
+    /// Godot with no window and no renderer.
+    pub fn headless(&self, project: &Path) -> Command {
+        let mut command = self.unattended(&self.godot.executable);
+        command.arg("--headless").arg("--path").arg(project);
+        command
+    }
+
+    /// Godot on the virtual screen.
+    pub fn windowed(&self, project: &Path) -> Result<Command> {
+        let mut command = self.offscreen(&self.godot.executable)?;
+        command.arg("--path").arg(project);
+        Ok(command)
+    }
+
+    /// Godot or an exported game on the virtual screen and the software GPU. Only Linux has those.
+    pub fn offscreen(&self, executable: &Path) -> Result<Command> {
+        let mut command = self.unattended(executable);
+        command.args(["--audio-driver", "Dummy"]);
+        if cfg!(target_os = "linux") {
+            let screen = match self.screen.get() {
+                Some(screen) => screen,
+                None => {
+                    let started = Xvfb::start()?;
+                    self.screen.get_or_init(|| started)
+                }
+            };
+            command.env("DISPLAY", &screen.display).env_remove("WAYLAND_DISPLAY");
+            command.envs(vulkan::software_gpu(self.godot.prefix())?).env("LIBGL_ALWAYS_SOFTWARE", "1");
+        }
+        Ok(command)
+    }
+
+    /// Imports a project that holds the add-on, and fails on anything that the editor complains of.
+    pub fn import(&self, project: &Path) -> Result<()> {
+        let cache = project.join(".godot");
+        let _lock = files::lock(&cache)?;
+        // An editor that discovers an extension while importing crashes on exit (godotengine/godot#111048).
+        fs::write(
+            cache.join("extension_list.cfg"),
+            format!("res://{}/{}\n", addon::FOLDER, addon::MANIFEST),
+        )?;
+        let mut command = self.headless(project);
+        command.arg("--import");
+        run_cleanly(command, TIMEOUT).map(drop)
+    }
+
+    fn unattended(&self, executable: &Path) -> Command {
+        let mut command = self.command(executable);
+        command.env("XDG_CONFIG_HOME", &self.home).env("XDG_DATA_HOME", &self.home);
+        command
+    }
+
+    fn command(&self, executable: &Path) -> Command {
+        let mut command = Command::new(executable);
+        command.env("GODOT_SILENCE_ROOT_WARNING", "1").envs(self.godot.environment());
+        command
+    }
+}
+
+/// Runs Godot to its end and returns its output. Godot exits with 0 after most errors, so the log decides.
+pub fn run_cleanly(command: Command, timeout: Duration) -> Result<Vec<String>> {
+    let deadline = Instant::now() + timeout;
+    let mut process = Process::start(command)?;
+    let mut lines = Vec::new();
+    let failure = loop {
+        match process.next(deadline)? {
+            Event::Line(line) => lines.push(line),
+            Event::Ended(failure) => break failure,
+        }
+    };
+    let mut problems = log::judge(&lines, &[]);
+    problems.extend(failure.map(|failure| log::abrupt_end(&failure, &lines)));
+    if !problems.is_empty() {
+        bail!(problems.join("\n"));
+    }
+    Ok(lines)
+}

@@ -1,0 +1,30 @@
+//! The command line.
+
+use crate::checks::Stage;
+
+xflags::xflags! {
+    /// Builds, shows and tests Fluid FX.
+    cmd xtask {
+        /// Builds the library and completes addons/fluid_fx.
+        cmd build {
+            /// Builds without optimisation, which is quicker.
+            optional --debug
+        }
+        /// Builds and opens the sample game. Without a display, saves frames of a scripted run.
+        cmd demo {
+            /// Builds without optimisation, which is quicker.
+            optional --debug
+        }
+        /// Runs every check.
+        cmd test {
+            /// Runs only the Godot tests whose `file::test`, and the Rust tests whose name, contains this.
+            optional filter: String
+            /// Runs only this stage: lint, rust, godot or standalone.
+            repeated --only stage: Stage
+            /// Uses the library that is already in the add-on.
+            optional --no-build
+            /// Adds the long runs, and exports with the optimised library.
+            optional --long
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Runs the suites under `tests/` in Godot, and judges each test by its checks and its part of the log.
+
+mod suite;
+mod transcript;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs;
+use std::io::Write;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::engine::{self, Engine};
+use crate::flags::Test;
+use crate::process::{Event, Process};
+use crate::report::{self, Report};
+use crate::setup::vulkan;
+use crate::workspace::Workspace;
+use crate::{files, log};
+use suite::{Launch, Suite};
+use transcript::{Boundary, Transcript};
+
+/// How many times longer a test may take under `--long`.
+const LONG_TIMEOUT_FACTOR: u32 = 10;
+
+/// A test that waits for its turn.
+struct Case {
+    /// `area/test_file.gd::test_name`.
+    name: String,
+    timeout: Duration,
+}
+
+/// Runs the tests that match the filter, with one Godot for each kind of launch.
+pub fn run(workspace: &Workspace, engine: &Engine, flags: &Test, report: &mut Report) -> Result<()> {
+    let launches = discover(workspace, flags, report)?;
+    if launches.is_empty() {
+        return Ok(());
+    }
+    let project = workspace.root.join("tests");
+    engine.import(&project)?;
+    for (launch, mut cases) in launches {
+        // A crash or a hang costs one test: the rest go on in a new process.
+        while !cases.is_empty() {
+            let mut plan = tempfile::NamedTempFile::new()?;
+            cases.iter().try_for_each(|case| writeln!(plan, "{}", case.name))?;
+            let mut godot = engine.windowed(&project)?;
+            configure(&mut godot, engine, &launch)?;
+            if launch.has("--editor") {
+                // The editor would reopen the scenes of its last run.
+                workspace.shell.remove_path(project.join(".godot/editor/editor_layout.cfg"))?;
+            }
+            godot.env("FLUID_FX_TEST_PLAN", plan.path());
+            godot.env("FLUID_FX_TEST_FRAMES", workspace.target.join("test-frames"));
+            godot.envs(flags.long.then_some(("FLUID_FX_LONG", "1")));
+            follow(Process::start(godot)?, &launch, &mut cases, report)?;
+        }
+    }
+    Ok(())
+}
+
+fn discover(
+    workspace: &Workspace,
+    flags: &Test,
+    report: &mut Report,
+) -> Result<BTreeMap<Launch, VecDeque<Case>>> {
+    let project = workspace.root.join("tests");
+    let filter = flags.filter.as_deref().unwrap_or_default();
+    let factor = if flags.long { LONG_TIMEOUT_FACTOR } else { 1 };
+    let mut launches: BTreeMap<_, VecDeque<_>> = BTreeMap::new();
+    for file in files::scripts(&project)? {
+        if !file.rsplit('/').next().is_some_and(|name| name.starts_with("test_")) {
+            continue;
+        }
+        match Suite::parse(&fs::read_to_string(project.join(&file))?) {
+            Ok(suite) => {
+                let names = suite.tests.iter().map(|test| format!("{file}::{test}"));
+                for name in names.filter(|name| name.contains(filter)) {
+                    for launch in &suite.launches {
+                        let case = Case { name: name.clone(), timeout: suite.timeout * factor };
+                        launches.entry(launch.clone()).or_default().push_back(case);
+                    }
+                }
+            }
+            Err(error) if file.contains(filter) => report.check(&file, || Err(error)),
+            Err(_) => {}
+        }
+    }
+    Ok(launches)
+}
+
+fn configure(godot: &mut Command, engine: &Engine, launch: &Launch) -> Result<()> {
+    if launch.validation {
+        vulkan::validate(godot, engine.godot.prefix())?;
+    }
+    if !launch.has("--fixed-fps") {
+        godot.args(["--fixed-fps", "60"]);
+    }
+    godot.args(&launch.arguments);
+    Ok(())
+}
+
+/// Follows one process to its end, and takes the tests that it began from `cases`.
+fn follow(
+    mut godot: Process,
+    launch: &Launch,
+    cases: &mut VecDeque<Case>,
+    report: &mut Report,
+) -> Result<()> {
+    let (label, planned, launched) = (launch.label(), cases.len(), Instant::now());
+    let mut outside = Transcript::default();
+    let mut running: Option<(Case, Transcript)> = None;
+    let (mut since, mut testing) = (launched, Duration::ZERO);
+    let failure = loop {
+        let timeout = running.as_ref().map_or(engine::TIMEOUT, |(case, _)| case.timeout);
+        let line = match godot.next(since + timeout)? {
+            Event::Line(line) => line,
+            Event::Ended(failure) => break failure,
+        };
+        let transcript = running.as_mut().map_or(&mut outside, |(_, transcript)| transcript);
+        let Some(boundary) = transcript.read(&line) else { continue };
+        if let Some((case, transcript)) = running.take() {
+            testing += since.elapsed();
+            conclude(&format!("{}{label}", case.name), &transcript, None, since.elapsed(), report);
+        }
+        if boundary == Boundary::Begin {
+            running = cases.pop_front().map(|case| (case, Transcript::default()));
+        }
+        since = Instant::now();
+    };
+
+    let unfinished = running.is_some() || !cases.is_empty();
+    let mut failure = failure.or_else(|| unfinished.then(|| "quit early".to_owned()));
+    if let Some((case, transcript)) = running {
+        testing += since.elapsed();
+        conclude(&format!("{}{label}", case.name), &transcript, failure.take(), since.elapsed(), report);
+    }
+    if cases.len() == planned {
+        failure = failure.map(|how| format!("{how} before the first of {planned} test(s)"));
+        cases.clear();
+    }
+    conclude(&format!("start-up and exit{label}"), &outside, failure, launched.elapsed() - testing, report);
+    Ok(())
+}
+
+fn conclude(
+    name: &str,
+    transcript: &Transcript,
+    failure: Option<String>,
+    time: Duration,
+    report: &mut Report,
+) {
+    let mut problems = Vec::from_iter(failure.map(|how| log::abrupt_end(&how, &transcript.lines)));
+    problems.extend(transcript.problems());
+    report.record(name, time, &problems);
+    transcript.notes.iter().for_each(|note| report::detail(note));
+}
