@@ -1,0 +1,160 @@
+//! The passes of a time step, in order.
+
+use std::f32::consts::PI;
+
+use fluid_shaders::Kernel;
+use fluid_shaders::shared::*;
+use glam::{UVec2, Vec2, Vec4};
+
+use crate::{Dispatch, Extra, Fields, Frame, Layout};
+
+/// The heat kernel's weights stay positive up to this viscosity * dt / spacing².
+const MAX_SMOOTHING: f32 = 0.25;
+/// The sweeps damp the eigenvalues of the scaled Laplacian from this one up to 2. Coarser levels take the rest.
+const SMOOTHED_FROM: f32 = 0.32;
+/// A dispatch of so few workgroups leaves the GPU idle, so each may as well solve all coarser levels itself.
+const FEW_GROUPS: u32 = 16;
+/// Up to this many workgroups, solving a second level costs less than another dispatch.
+const SOME_GROUPS: u32 = 256;
+
+/// Adds one simulation's dispatches to a frame, each in a stage after the last.
+pub(crate) struct Passes<'a> {
+    pub frame: &'a mut Frame,
+    pub fields: Fields,
+    pub odd: bool,
+    pub stage: usize,
+    /// The index of the `Step` in the input buffer.
+    pub step: u32,
+}
+
+/// The viscosity of a step, split between the passes that apply it.
+pub(crate) struct Viscosity {
+    /// viscosity * dt / cell² per axis, for the divergence pass.
+    pub fused: Vec2,
+    /// The rest of it on the finer axis.
+    rest: f32,
+}
+
+impl Viscosity {
+    pub fn new(viscosity: f32, dt: f32, cell: Vec2) -> Self {
+        let amount = viscosity * dt / (cell * cell);
+        let rest = (amount.max_element() - MAX_SMOOTHING).max(0.0);
+        Self { fused: amount * (MAX_SMOOTHING / amount.max_element()).min(1.0), rest }
+    }
+}
+
+/// How many V-cycles an effort of `iterations` buys, and the weights of their sweeps.
+pub(crate) fn pressure_effort(iterations: u32) -> (u32, Vec4) {
+    let sweeps = (2 + iterations / 4).min(SWEEPS) as usize;
+    // The reciprocals of the roots of a Chebyshev polynomial over the damped range.
+    let low = SMOOTHED_FROM * SWEEPS as f32 / sweeps as f32;
+    let weight = |sweep: usize| {
+        let root = (PI * (sweep as f32 + 0.5) / sweeps as f32).cos();
+        if sweep < sweeps { 2.0 / (2.0 + low + (2.0 - low) * root) } else { 0.0 }
+    };
+    (((iterations + 5) / 10).max(1), Vec4::from_array(std::array::from_fn(weight)))
+}
+
+impl Passes<'_> {
+    /// One time step: carry the flow and the ink, inject and confine, diffuse, paint, project.
+    ///
+    /// The ink moves with the flow that the step began with. It therefore needs no stage of its own,
+    /// and runs beside the small passes of the pressure solve, which leave most of the GPU idle.
+    pub fn time_step(&mut self, pictures: Extra, viscosity: &Viscosity, cycles: u32) {
+        let Layout { ink, flow } = self.fields.layout;
+        let (advect_flow, finish_ink) = match pictures {
+            Extra::None => (Kernel::AdvectFlow, Kernel::FinishInk),
+            _ => (Kernel::AdvectFlowTextured, Kernel::FinishInkTextured),
+        };
+        self.then(advect_flow, groups(flow + 1, FLOW_TILE), [0; 3], pictures);
+        self.beside(Kernel::AdvectInk, groups(ink, GROUP_SIDE), [0; 3], Extra::None);
+        let mut plane = self.diffuse(viscosity.rest);
+        for cycle in 0..cycles {
+            self.measure(plane, cycle > 0);
+            let level = self.solve_coarse_levels();
+            if cycle == 0 {
+                self.beside(finish_ink, groups(ink, GROUP_SIDE), [0; 3], pictures);
+            }
+            let last = u32::from(cycle + 1 == cycles);
+            self.then(Kernel::Project, groups(flow, PROJECT_TILE), [level, last, 0], Extra::None);
+            plane = PLANE_STATE;
+        }
+        self.odd = !self.odd;
+    }
+
+    /// Fills every field: with nothing, or with `old` fields that had this many pixels per area unit.
+    pub fn fill(&mut self, old: Option<(Extra, f32)>) {
+        let Layout { ink, flow } = self.fields.layout;
+        let groups = groups(ink.max(flow + 1), GROUP_SIDE);
+        match old {
+            Some((old, unit)) => self.then(Kernel::Resample, groups, [unit.to_bits(), 0, 0], old),
+            None => self.then(Kernel::Clear, groups, [0; 3], Extra::None),
+        }
+        self.odd = !self.odd;
+    }
+
+    /// Applies `amount` of viscosity in rounds of doubling spacing, and returns the plane that has the result.
+    fn diffuse(&mut self, mut amount: f32) -> u32 {
+        let flow = self.fields.layout.flow;
+        let (mut from, mut to) = (PLANE_MOVED, PLANE_STATE);
+        let mut spacing = 1;
+        // Once the taps span the grid, nothing is left to smooth.
+        while amount > 0.0 && 2 * spacing <= flow.min_element() {
+            let area = (spacing * spacing) as f32;
+            let share = (amount / area).min(MAX_SMOOTHING);
+            let arguments = [from | to << 8, spacing, share.to_bits()];
+            self.then(Kernel::Viscosity, groups(flow + 1, GROUP_SIDE), arguments, Extra::None);
+            (from, to, spacing, amount) = (to, from, 2 * spacing, amount - MAX_SMOOTHING * area);
+        }
+        from
+    }
+
+    /// The V-cycle's way down: the flux to remove, on every level.
+    fn measure(&mut self, plane: u32, repeated: bool) {
+        let layout = self.fields.layout;
+        self.then(Kernel::Divergence, groups(layout.flow, GROUP_SIDE), [plane, repeated.into(), 0], Extra::None);
+        for level in (LEVELS_PER_SUM..layout.top_level()).step_by(LEVELS_PER_SUM as usize) {
+            self.then(Kernel::Coarsen, groups(layout.level(level), GROUP_SIDE), [level, 0, 0], Extra::None);
+        }
+    }
+
+    /// The way up, as far as the projection takes over. Returns the level at which it does.
+    fn solve_coarse_levels(&mut self) -> u32 {
+        let first = self.coarsest_with(0, PROJECT_TILE);
+        self.relax_down_to(first + 1);
+        first
+    }
+
+    fn relax_down_to(&mut self, finest: u32) {
+        let layout = self.fields.layout;
+        if finest <= layout.top_level() {
+            let coarsest = self.coarsest_with(finest, RELAX_TILE);
+            self.relax_down_to(coarsest + 1);
+            self.then(Kernel::Relax, groups(layout.level(finest), RELAX_TILE), [coarsest, finest, 0], Extra::None);
+        }
+    }
+
+    /// The coarsest level that is solved in the same dispatch as `finest`.
+    fn coarsest_with(&self, finest: u32, tile: u32) -> u32 {
+        let layout = self.fields.layout;
+        match groups(layout.level(finest), tile).element_product() {
+            ..=FEW_GROUPS => layout.top_level(),
+            count if count <= SOME_GROUPS => finest + 1,
+            _ => finest,
+        }
+    }
+
+    fn then(&mut self, kernel: Kernel, groups: UVec2, arguments: [u32; 3], extra: Extra) {
+        self.stage += 1;
+        self.beside(kernel, groups, arguments, extra);
+    }
+
+    fn beside(&mut self, kernel: Kernel, groups: UVec2, [a, b, c]: [u32; 3], extra: Extra) {
+        let call = Call { step: self.step, a, b, c };
+        self.frame.add(self.stage - 1, Dispatch { kernel, fields: self.fields.id, odd: self.odd, extra, call, groups });
+    }
+}
+
+fn groups(size: UVec2, tile: u32) -> UVec2 {
+    (size + tile - 1) / tile
+}

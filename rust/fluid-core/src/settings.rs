@@ -1,0 +1,72 @@
+//! The physical settings of a simulation. Lengths are in area units, times in seconds.
+
+/// What happens at one edge of the area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edge {
+    /// Fluid and ink leave freely.
+    Open,
+    /// A wall that the fluid slides along.
+    Slip,
+    /// A wall that the fluid sticks to.
+    NoSlip,
+    /// A wall that moves along itself, towards +x or +y, and drags the fluid.
+    Moving(f32),
+    /// Fluid crosses it at this velocity, towards +x or +y.
+    Inflow(f32),
+    /// It is joined to the opposite edge, which must wrap too.
+    Wrap,
+}
+
+/// How a simulation's fluid behaves. The default is an ideal fluid in a box, with no artistic term.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The left, right, top and bottom edge.
+    pub edges: [Edge; 4],
+    /// The effort of the pressure solve: 10 is one V-cycle.
+    pub pressure_iterations: u32,
+    /// The share of the pressure that is kept, and that acts, within 1/60 s.
+    pub pressure_retention: f32,
+    /// Kinematic viscosity.
+    pub viscosity: f32,
+    /// The length that turns curl into a confining acceleration, times its rate.
+    pub confinement: f32,
+    /// The share of the confinement that is left without input.
+    pub idle_confinement: f32,
+    /// The decay rate of the flow without input.
+    pub idle_drag: f32,
+    /// The speed limit.
+    pub max_speed: f32,
+    /// Slower flow stops.
+    pub still_below: f32,
+    /// Thinner ink is erased.
+    pub clear_below: f32,
+    /// Density lost per second, on top of what the ink carries.
+    pub evaporation: f32,
+    /// Fade rate per distance travelled.
+    pub distance_decay: f32,
+    /// Fade rate per speed.
+    pub speed_decay: f32,
+    /// Ink up to this density does not keep the simulation awake.
+    pub visible_above: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            edges: [Edge::Slip; 4],
+            pressure_iterations: 10,
+            pressure_retention: 1.0,
+            viscosity: 0.0,
+            confinement: 0.0,
+            idle_confinement: 1.0,
+            idle_drag: 0.0,
+            max_speed: 100.0,
+            still_below: 0.0,
+            clear_below: 0.0,
+            evaporation: 0.0,
+            distance_decay: 0.0,
+            speed_decay: 0.0,
+            visible_above: 0.0,
+        }
+    }
+}

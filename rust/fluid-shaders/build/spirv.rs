@@ -1,0 +1,56 @@
+//! Writes SPIR-V that Godot's RenderingDevice accepts.
+
+use std::collections::HashSet;
+
+use naga::back::spv;
+use naga::valid::ModuleInfo;
+
+const HEADER_WORDS: usize = 5;
+const OP_TYPE_ARRAY: u32 = 28;
+const OP_TYPE_POINTER: u32 = 32;
+const OP_DECORATE: u32 = 71;
+const OP_MEMBER_DECORATE: u32 = 72;
+const STORAGE_CLASS_WORKGROUP: u32 = 4;
+
+/// The module's `main` as SPIR-V 1.3.
+pub fn compile(module: &naga::Module, info: &ModuleInfo) -> Vec<u8> {
+    // The kernels bound their own loops and indices, and write workgroup memory before reading it.
+    let options = spv::Options {
+        lang_version: (1, 3),
+        flags: spv::WriterFlags::empty(),
+        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
+        force_loop_bounding: false,
+        emit_int_div_checks: false,
+        ..Default::default()
+    };
+    let entry = spv::PipelineOptions { shader_stage: naga::ShaderStage::Compute, entry_point: "main".into() };
+    let words = spv::write_vec(module, info, &options, Some(&entry)).expect("a validated module compiles");
+    without_workgroup_layouts(&words).iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// Drops the layout decorations that naga puts on arrays in workgroup memory and on their elements,
+/// which Vulkan forbids (VUID-StandaloneSpirv-None-10684).
+fn without_workgroup_layouts(words: &[u32]) -> Vec<u32> {
+    let (header, mut rest) = words.split_at(HEADER_WORDS);
+    let mut instructions = Vec::new();
+    while let Some(first) = rest.first() {
+        let (instruction, tail) = rest.split_at((first >> 16) as usize);
+        instructions.push((first & 0xffff, instruction));
+        rest = tail;
+    }
+    let mut types: HashSet<u32> = instructions
+        .iter()
+        .filter(|(op, words)| *op == OP_TYPE_POINTER && words[2] == STORAGE_CLASS_WORKGROUP)
+        .map(|(_, words)| words[3])
+        .collect();
+    for (op, words) in instructions.iter().rev() {
+        if *op == OP_TYPE_ARRAY && types.contains(&words[1]) {
+            types.insert(words[2]);
+        }
+    }
+    let kept = instructions
+        .iter()
+        .filter(|(op, words)| !(matches!(*op, OP_DECORATE | OP_MEMBER_DECORATE) && types.contains(&words[1])))
+        .flat_map(|(_, words)| *words);
+    header.iter().chain(kept).copied().collect()
+}

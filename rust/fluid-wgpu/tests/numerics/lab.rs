@@ -1,0 +1,163 @@
+//! One simulation on wgpu, with ways to set and measure its fields.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{LazyLock, Mutex, MutexGuard};
+
+use fluid_core::*;
+use fluid_shaders::Kernel;
+use fluid_shaders::shared::{PLANE_MOVED, PLANE_PRESSURE, PLANE_STATE};
+use fluid_wgpu::Runner;
+use glam::{UVec2, Vec2, Vec4};
+use half::f16;
+
+/// Shared, so that each kernel is compiled once.
+static RUNNER: LazyLock<Mutex<Runner>> = LazyLock::new(|| Mutex::new(Runner::new().expect("a Vulkan driver")));
+static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+
+fn runner() -> MutexGuard<'static, Runner> {
+    RUNNER.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+/// The paper's pixels are the ink's texels.
+pub struct Lab {
+    pub settings: Settings,
+    pub area: Area,
+    pub layout: Layout,
+    pub forces: Vec<ForceInput>,
+    pub simulation: Simulation,
+    id: FieldsId,
+}
+
+/// Velocities on the faces of the flow grid, in area units per second.
+pub struct Faces {
+    pub cells: UVec2,
+    pub cell: Vec2,
+    values: Vec<Vec2>,
+}
+
+impl Lab {
+    pub fn new(ink: UVec2, scale: f32, settings: Settings) -> Self {
+        Self::stretched(ink, scale, ink.as_vec2(), settings)
+    }
+
+    pub fn stretched(ink: UVec2, scale: f32, size: Vec2, settings: Settings) -> Self {
+        let layout = Layout::new(ink, scale, size);
+        let fields = Fields { id: FieldsId(NEXT_ID.fetch_add(1, Ordering::Relaxed)), layout };
+        runner().create(fields);
+        let area = Area { origin: Vec2::ZERO, size };
+        let mut lab = Self { settings, area, layout, forces: vec![], simulation: Simulation::new(fields), id: fields.id };
+        lab.step(0.0, &[]);
+        lab
+    }
+
+    pub fn step(&mut self, delta: f32, brushes: &[BrushInput]) {
+        self.run(delta, brushes, |_| true);
+    }
+
+    /// A frame of only some kernels.
+    pub fn run(&mut self, delta: f32, brushes: &[BrushInput], keep: impl Fn(Kernel) -> bool) {
+        let mut frame = Frame::default();
+        let input = Input { delta, area: self.area, anchored: true, settings: &self.settings, brushes, forces: &self.forces };
+        self.simulation.plan(&mut frame, &input);
+        frame.retain(keep);
+        let mut runner = runner();
+        runner.run(&frame);
+        runner.finish();
+    }
+
+    /// A step of the flow alone, which is quicker.
+    pub fn step_flow(&mut self, delta: f32) {
+        self.run(delta, &[], |kernel| !matches!(kernel, Kernel::AdvectInk | Kernel::FinishInk));
+    }
+
+    /// Samples `flow`, given in area units, on the faces.
+    pub fn sample(&self, flow: impl Fn(Vec2) -> Vec2) -> Faces {
+        let (cells, cell) = (self.layout.flow, self.area.extent() / self.layout.flow.as_vec2());
+        let at = |corner: Vec2| Vec2::new(flow((corner + 0.5 * Vec2::Y) * cell).x, flow((corner + 0.5 * Vec2::X) * cell).y);
+        Faces { cells, cell, values: grid(cells + 1).map(|index| at(index.as_vec2())).collect() }
+    }
+
+    /// Makes the projection of `faces` the flow.
+    pub fn project(&mut self, faces: &Faces) {
+        for axis in 0..2 {
+            let plane: Vec<_> = faces.values.iter().map(|value| value[axis]).collect();
+            runner().write_plane(self.id, PLANE_MOVED + axis as u32, &plane);
+        }
+        self.run(1e-6, &[], |kernel| matches!(kernel, Kernel::Divergence | Kernel::Coarsen | Kernel::Relax | Kernel::Project));
+    }
+
+    /// The flow after the last step. The state holds it with half a pressure impulse applied.
+    pub fn faces(&self) -> Faces {
+        let data = runner().read_grid(self.id);
+        let (cells, cell) = (self.layout.flow, self.area.extent() / self.layout.flow.as_vec2());
+        let read = |plane: u32, at: UVec2| data[plane as usize * self.layout.plane_len() + (at.y * (cells.x + 1) + at.x) as usize];
+        let face = |at: UVec2, axis: usize| {
+            let (mut low, mut high) = (at.min(cells - 1), at.min(cells - 1));
+            let (index, last) = (at[axis], cells[axis] - 1);
+            let pressure = |at| read(PLANE_PRESSURE, at);
+            let edge = self.settings.edges[2 * axis + usize::from(index > 0)];
+            (low[axis], high[axis]) = ((index + last) % (last + 1), index % (last + 1));
+            let rise = match edge {
+                _ if (1..=last).contains(&index) => pressure(high) - pressure(low),
+                Edge::Wrap => pressure(high) - pressure(low),
+                Edge::Open if index == 0 => 2.0 * pressure(high),
+                Edge::Open => -2.0 * pressure(low),
+                _ => 0.0,
+            };
+            read(PLANE_STATE + axis as u32, at) + 0.5 * rise / cell[axis]
+        };
+        Faces { cells, cell, values: grid(cells + 1).map(|at| Vec2::new(face(at, 0), face(at, 1))).collect() }
+    }
+
+    /// Fills a texture from each texel's centre, given in area units.
+    pub fn write(&self, texture: Texture, value: impl Fn(Vec2) -> Vec4) {
+        let size = self.layout.size_of(texture);
+        let texel = |index: UVec2| value((index.as_vec2() + 0.5) / size.as_vec2() * self.area.extent());
+        let halves: Vec<_> = grid(size).flat_map(|index| texel(index).to_array().map(f16::from_f32)).collect();
+        runner().write_texture(self.id, texture, bytemuck::cast_slice(&halves));
+    }
+
+    pub fn read(&self, texture: Texture) -> Vec<Vec4> {
+        let halves: Vec<[f16; 4]> = bytemuck::pod_collect_to_vec(&runner().read_texture(self.id, texture));
+        halves.iter().map(|texel| Vec4::from_array(texel.map(f16::to_f32))).collect()
+    }
+
+    pub fn density(&self) -> Vec<f32> {
+        self.read(Texture::Ink).iter().map(|texel| texel.w).collect()
+    }
+
+    pub fn total_ink(&self) -> f32 {
+        self.density().iter().sum()
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        runner().destroy(self.id);
+    }
+}
+
+impl Faces {
+    /// The x velocity on a cell's left face and the y velocity on its top face.
+    pub fn at(&self, cell: UVec2) -> Vec2 {
+        self.values[(cell.y * (self.cells.x + 1) + cell.x) as usize]
+    }
+
+    /// The root mean square of the divergence.
+    pub fn divergence(&self) -> f32 {
+        let squared = |cell: UVec2| {
+            let far = Vec2::new(self.at(cell + UVec2::X).x, self.at(cell + UVec2::Y).y);
+            f64::from(((far - self.at(cell)) / self.cell).element_sum()).powi(2)
+        };
+        (grid(self.cells).map(squared).sum::<f64>() / f64::from(self.cells.element_product())).sqrt() as f32
+    }
+
+    pub fn energy(&self) -> f64 {
+        grid(self.cells).map(|cell| f64::from(self.at(cell).length_squared())).sum()
+    }
+}
+
+/// Every index of a grid, row by row.
+pub fn grid(size: UVec2) -> impl Iterator<Item = UVec2> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
+}

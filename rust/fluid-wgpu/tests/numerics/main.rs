@@ -1,0 +1,7 @@
+//! The shipped passes, run through wgpu, against analytic and published values.
+//!
+//! Ignored tests are the long ones; `cargo xtask test --long` runs them.
+
+mod accuracy;
+mod lab;
+mod pressure;

@@ -1,0 +1,16 @@
+// Sums the flux of level `a` into the next coarser levels.
+
+import package::fluid::lib::input::{call, load_step};
+import package::fluid::lib::fields::GROUP_SIDE;
+import package::fluid::lib::levels::{flux_at, level_at, sum_up};
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    load_step();
+    let level = i32(call.a);
+    sum_up(level, group.xy, thread, flux_at(level_at(level), vec2i(id.xy)));
+}

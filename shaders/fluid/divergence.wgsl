@@ -1,0 +1,47 @@
+// Applies viscosity, measures the flux that the pressure must remove, and sums it into coarser levels.
+//
+// Reads the velocity in plane `a` and the divergence asked for. Writes the unprojected velocity, its
+// curl and the first levels' flux. `b` is 1 for a later V-cycle of the same step: viscosity has been
+// applied then, and so has the pressure so far.
+
+import package::fluid::lib::input::{call, load_step, now};
+import package::fluid::lib::fields::{
+    GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_UNPROJECTED, at, grid,
+    set_faces,
+};
+import package::fluid::lib::edges::{gather, heat_kernel, hold, stencil_x, stencil_y};
+import package::fluid::lib::levels::{store_flux, sum_up};
+
+fn measure(cell: vec2i) -> f32 {
+    let u = gather(stencil_x(call.a, cell - 1, 1));
+    let v = gather(stencil_y(call.a, cell - 1, 1));
+    let amount = select(now.viscosity, vec2f(0.0), call.b == 1u);
+    let across = heat_kernel(amount.x);
+    let down = heat_kernel(amount.y);
+    let low = hold(cell, vec2f(dot(u * down, across), dot(v * down, across)));
+    let high = hold(cell + 1, vec2f(dot(u * down, across.wxyz), dot(v * down.wxyz, across)));
+    set_faces(PLANE_UNPROJECTED, cell, low, high);
+
+    let shear = vec2f(dot(v[1] + v[2], vec4f(-1.0, 0.0, 1.0, 0.0)), dot(u[2] - u[0], vec4f(0.0, 1.0, 1.0, 0.0)));
+    grid[at(PLANE_CURL, cell)] = dot(shear / now.cell, vec2f(0.25, -0.25));
+    if call.b == 1u {
+        grid[at(PLANE_APPLIED, cell)] = grid[at(PLANE_PRESSURE, cell)];
+    }
+    let flux = dot(high - low, now.cell.yx) - grid[at(PLANE_SOURCE, cell)] * now.cell.x * now.cell.y;
+    store_flux(0, cell, flux);
+    return flux;
+}
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    load_step();
+    var flux = 0.0;
+    if all(vec2i(id.xy) < now.cells) {
+        flux = measure(vec2i(id.xy));
+    }
+    sum_up(0, group.xy, thread, flux);
+}

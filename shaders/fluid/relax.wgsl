@@ -1,0 +1,31 @@
+// Solves for the pressure on levels `a` down to `b`, and stores level `b`.
+//
+// Reads those levels' flux and the pressure of the level above `a`. See lib/window.wgsl.
+
+import package::fluid::lib::input::{call, load_step};
+import package::fluid::lib::fields::{GROUP_SIDE, grid};
+import package::fluid::lib::levels::level_at;
+import package::fluid::lib::window::{SWEEPS, solve, window_value};
+
+// The window less the rings that the sweeps spoil.
+const RELAX_TILE: u32 = 24;
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_id) local: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    load_step();
+    let origin = vec2i(group.xy * RELAX_TILE) - i32(SWEEPS);
+    solve(i32(call.a), i32(call.b), origin, vec2i(local.xy));
+
+    let level = level_at(i32(call.b));
+    for (var n = thread; n < RELAX_TILE * RELAX_TILE; n += GROUP_SIDE * GROUP_SIDE) {
+        let place = vec2i(vec2u(n % RELAX_TILE, n / RELAX_TILE) + SWEEPS);
+        let cell = origin + place;
+        if all(cell < level.size) {
+            grid[level.pressure + cell.y * level.size.x + cell.x] = window_value(place);
+        }
+    }
+}
