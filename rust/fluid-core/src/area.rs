@@ -1,6 +1,6 @@
 //! The rectangle of paper that a simulation covers.
 
-use glam::{Mat2, UVec2, Vec2, Vec4};
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
 
 /// A rectangle of the paper, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,12 @@ impl Area {
     /// A point of the paper in area units.
     pub fn place(self, point: Vec2) -> Vec2 {
         (point - self.origin) / self.unit()
+    }
+
+    /// The upright box around it after `transform`.
+    pub fn bounds(self, transform: Affine2) -> Self {
+        let half = half_box(transform.matrix2 * Mat2::from_diagonal(0.5 * self.size));
+        Self { origin: transform.transform_point2(self.origin + 0.5 * self.size) - half, size: 2.0 * half }
     }
 
     /// The nearest area whose corner is on a whole texel, so that moving it never resamples the ink.

@@ -39,8 +39,10 @@ impl Bins {
         };
         let scale = side as f32 / self.extent;
         let bins_of = |&(index, low, high): &(u32, Vec2, Vec2)| {
-            let [low, high] = [low, high].map(|corner| (corner * scale).as_uvec2().min(UVec2::splat(side - 1)));
-            (low.y..=high.y).map(move |y| (index, (1 + y * side + low.x) as usize..=(1 + y * side + high.x) as usize))
+            let [low, high] =
+                [low, high].map(|corner| (corner * scale).as_uvec2().min(UVec2::splat(side - 1)));
+            (low.y..=high.y)
+                .map(move |y| (index, (1 + y * side + low.x) as usize..=(1 + y * side + high.x) as usize))
         };
 
         let table = &mut self.table;

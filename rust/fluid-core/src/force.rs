@@ -71,13 +71,16 @@ pub struct PathTable {
 impl PathTable {
     /// Bakes the line through `points` and `reach` pixels around it. `None` if it has no length.
     pub fn bake(points: &[Vec2], reach: f32, side: u32) -> Option<Self> {
-        let pieces: Vec<_> =
-            points.windows(2).filter_map(|pair| Some((pair[0], pair[1], (pair[1] - pair[0]).try_normalize()?))).collect();
+        let pieces: Vec<_> = points
+            .windows(2)
+            .filter_map(|pair| Some((pair[0], pair[1], (pair[1] - pair[0]).try_normalize()?)))
+            .collect();
         pieces.first()?;
         let low = points.iter().copied().reduce(Vec2::min)? - reach;
         let high = points.iter().copied().reduce(Vec2::max)? + reach;
         let node = |index: u32| {
-            let point = low + (high - low) * Vec2::new((index % side) as f32, (index / side) as f32) / (side - 1) as f32;
+            let point = low
+                + (high - low) * Vec2::new((index % side) as f32, (index / side) as f32) / (side - 1) as f32;
             let ways = pieces.iter().map(|&(a, b, along)| {
                 (a + along * (point - a).dot(along).clamp(0.0, a.distance(b)) - point, along)
             });
@@ -102,11 +105,19 @@ impl ForceInput {
             (ForceShape::Rectangle(size), _) => (SHAPE_RECTANGLE, 0.5 * size, 0.5 * size, self.transform),
             (ForceShape::Capsule(radius, height), _) => {
                 let straight = (0.5 * height - radius).max(0.0);
-                (SHAPE_CAPSULE, Vec2::new(radius, straight), Vec2::new(radius, straight + radius), self.transform)
+                (
+                    SHAPE_CAPSULE,
+                    Vec2::new(radius, straight),
+                    Vec2::new(radius, straight + radius),
+                    self.transform,
+                )
             }
-            (ForceShape::Unbounded, ForceMode::Path(table, place)) => {
-                (SHAPE_PATH, table.half_size, table.half_size, *place * Affine2::from_translation(table.centre))
-            }
+            (ForceShape::Unbounded, ForceMode::Path(table, place)) => (
+                SHAPE_PATH,
+                table.half_size,
+                table.half_size,
+                *place * Affine2::from_translation(table.centre),
+            ),
             (ForceShape::Unbounded, _) => {
                 let half = 0.5 * area.size;
                 (SHAPE_EVERYWHERE, half, half, Affine2::from_translation(area.origin + half))

@@ -27,4 +27,4 @@ pub use layout::{Fields, FieldsId, Layout, MAX_FLOW_CELLS, MAX_SIDE, MIN_SIDE};
 pub use picture::{PICTURE_SLOTS, Picture, TextureId};
 pub use resource::{Resource, Texture};
 pub use settings::{Edge, Settings};
-pub use simulation::{Input, Simulation};
+pub use simulation::{Input, LONGEST_FRAME, Simulation};

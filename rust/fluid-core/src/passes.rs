@@ -112,7 +112,12 @@ impl Passes<'_> {
     /// The V-cycle's way down: the flux to remove, on every level.
     fn measure(&mut self, plane: u32, repeated: bool) {
         let layout = self.fields.layout;
-        self.then(Kernel::Divergence, groups(layout.flow, GROUP_SIDE), [plane, repeated.into(), 0], Extra::None);
+        self.then(
+            Kernel::Divergence,
+            groups(layout.flow, GROUP_SIDE),
+            [plane, repeated.into(), 0],
+            Extra::None,
+        );
         for level in (LEVELS_PER_SUM..layout.top_level()).step_by(LEVELS_PER_SUM as usize) {
             self.then(Kernel::Coarsen, groups(layout.level(level), GROUP_SIDE), [level, 0, 0], Extra::None);
         }
@@ -130,7 +135,12 @@ impl Passes<'_> {
         if finest <= layout.top_level() {
             let coarsest = self.coarsest_with(finest, RELAX_TILE);
             self.relax_down_to(coarsest + 1);
-            self.then(Kernel::Relax, groups(layout.level(finest), RELAX_TILE), [coarsest, finest, 0], Extra::None);
+            self.then(
+                Kernel::Relax,
+                groups(layout.level(finest), RELAX_TILE),
+                [coarsest, finest, 0],
+                Extra::None,
+            );
         }
     }
 
@@ -151,7 +161,10 @@ impl Passes<'_> {
 
     fn beside(&mut self, kernel: Kernel, groups: UVec2, [a, b, c]: [u32; 3], extra: Extra) {
         let call = Call { step: self.step, a, b, c };
-        self.frame.add(self.stage - 1, Dispatch { kernel, fields: self.fields.id, odd: self.odd, extra, call, groups });
+        self.frame.add(
+            self.stage - 1,
+            Dispatch { kernel, fields: self.fields.id, odd: self.odd, extra, call, groups },
+        );
     }
 }
 

@@ -60,8 +60,7 @@ impl Slots {
             region: corners(Vec2::ZERO),
             inset: corners(0.5 * picture.size.min(Vec2::splat(lod.ceil().exp2()))),
             slot: slot as u32,
-            flags:
-flag(picture.premultiplied, PICTURE_PREMULTIPLIED)
+            flags: flag(picture.premultiplied, PICTURE_PREMULTIPLIED)
                 | flag(picture.linear, PICTURE_LINEAR)
                 | flag(picture.nearest, PICTURE_NEAREST),
             lod,

@@ -23,8 +23,15 @@ pub enum Texture {
 
 impl Texture {
     /// Every texture, in the order of their values.
-    pub const ALL: [Texture; 7] =
-        [Self::Ink, Self::MovedInk, Self::Velocity, Self::FadeEven, Self::FadeOdd, Self::CargoEven, Self::CargoOdd];
+    pub const ALL: [Texture; 7] = [
+        Self::Ink,
+        Self::MovedInk,
+        Self::Velocity,
+        Self::FadeEven,
+        Self::FadeOdd,
+        Self::CargoEven,
+        Self::CargoOdd,
+    ];
 }
 
 /// What a runner binds.

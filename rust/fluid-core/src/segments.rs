@@ -124,10 +124,19 @@ impl Stroke {
         }
     }
 
-    fn write(&self, sheet: &mut Sheet, slice: &Slice, bins: &mut Bins, span: Vec2, during: Vec2, seconds: f32) {
+    fn write(
+        &self,
+        sheet: &mut Sheet,
+        slice: &Slice,
+        bins: &mut Bins,
+        span: Vec2,
+        during: Vec2,
+        seconds: f32,
+    ) {
         let area = sheet.area;
         let (from, to) = (self.path.pose(span.x), self.path.pose(span.y));
-        let (Some(start_to_stamp), Some(end_to_stamp)) = (area.inverse(from.basis), area.inverse(to.basis)) else {
+        let (Some(start_to_stamp), Some(end_to_stamp)) = (area.inverse(from.basis), area.inverse(to.basis))
+        else {
             return;
         };
         let (start, end) = (area.place(from.centre()), area.place(to.centre()));
@@ -152,7 +161,8 @@ impl Stroke {
             for x in copies(slice.wraps.x) {
                 let shift = Vec2::new(x as f32, y as f32) * area.extent();
                 if bins.overlaps(low + shift, high + shift) {
-                    let index = sheet.frame.push(&Segment { start: start + shift, end: end + shift, ..segment });
+                    let index =
+                        sheet.frame.push(&Segment { start: start + shift, end: end + shift, ..segment });
                     bins.add(index, low + shift, high + shift);
                 }
             }
@@ -161,7 +171,11 @@ impl Stroke {
 
     fn half_size(&self, pose: &Pose) -> Vec2 {
         let round = Vec2::new(pose.basis.row(0).length(), pose.basis.row(1).length());
-        if self.textured { half_box(pose.basis) * self.reach.min(SQRT_2) } else { round * self.reach.max(WAKE_REACH) }
+        if self.textured {
+            half_box(pose.basis) * self.reach.min(SQRT_2)
+        } else {
+            round * self.reach.max(WAKE_REACH)
+        }
     }
 }
 

@@ -86,7 +86,11 @@ impl Trail {
         let last_aim = self.aim;
         self.steer(brush, if moving { chord } else { Vec2::ZERO });
         let sweeps = brush.spray.is_some_and(|spray| spray.sweeps) && !fresh;
-        let sweep = if sweeps && last_aim != Vec2::ZERO && self.aim != Vec2::ZERO { last_aim.angle_to(self.aim) } else { 0.0 };
+        let sweep = if sweeps && last_aim != Vec2::ZERO && self.aim != Vec2::ZERO {
+            last_aim.angle_to(self.aim)
+        } else {
+            0.0
+        };
 
         // A mirrored stamp has no gradual way to get there.
         let gradual = brush.interpolates_basis && from.basis.determinant() * to.basis.determinant() > 0.0;
@@ -101,7 +105,9 @@ impl Trail {
         let measured = if turn.abs() < CORNER { 2.0 * turn.sin() / (before + chord).length() } else { 0.0 };
         let trusted = match self.curvature.replace(measured) {
             None => measured,
-            Some(last) if last * measured > 0.0 => measured.abs().min(BEND_GROWTH * last.abs()).copysign(measured),
+            Some(last) if last * measured > 0.0 => {
+                measured.abs().min(BEND_GROWTH * last.abs()).copysign(measured)
+            }
             Some(_) => 0.0,
         };
         2.0 * (0.5 * trusted * chord.length()).clamp(-0.7, 0.7).asin()

@@ -1,1 +1,32 @@
-//! x
+//! The Fluid FX GDExtension: its nodes, and the runner that records their passes on Godot's GPU device.
+
+mod brush;
+mod complaints;
+mod controller;
+mod convert;
+mod drawn;
+mod effect;
+mod gpu;
+mod pictures;
+mod pool;
+mod profiler;
+mod properties;
+mod scheduler;
+mod watch;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct FluidFx;
+
+#[gdextension]
+unsafe impl ExtensionLibrary for FluidFx {
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            scheduler::shut_down();
+            drawn::shut_down();
+            controller::shut_down();
+            gpu::shut_down();
+        }
+    }
+}

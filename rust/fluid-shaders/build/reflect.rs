@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use naga::valid::ModuleInfo;
-use naga::{AddressSpace, ArraySize, Expression, Handle, ImageClass, Literal, Module, ScalarKind, Type, TypeInner};
+use naga::{
+    AddressSpace, ArraySize, Expression, Handle, ImageClass, Literal, Module, ScalarKind, Type, TypeInner,
+};
 
 /// A `Binding` expression for each resource that the kernel uses.
 pub fn bindings(module: &Module, info: &ModuleInfo) -> String {
@@ -21,8 +23,11 @@ pub fn bindings(module: &Module, info: &ModuleInfo) -> String {
         };
         let name = variable.name.as_deref().unwrap();
         let (group, binding) = (place.group, place.binding);
-        write!(source, "Binding {{ group: {group}, binding: {binding}, name: {name:?}, kind: BindingKind::{kind} }},")
-            .unwrap();
+        write!(
+            source,
+            "Binding {{ group: {group}, binding: {binding}, name: {name:?}, kind: BindingKind::{kind} }},"
+        )
+        .unwrap();
     }
     source
 }
@@ -33,8 +38,12 @@ pub fn shared_items(module: &Module) -> Vec<String> {
     for (_, constant) in module.constants.iter() {
         let name = constant.name.as_deref().unwrap();
         match module.global_expressions[constant.init] {
-            Expression::Literal(Literal::U32(value)) => items.push(format!("pub const {name}: u32 = {value};\n")),
-            Expression::Literal(Literal::F32(value)) => items.push(format!("pub const {name}: f32 = {value:?};\n")),
+            Expression::Literal(Literal::U32(value)) => {
+                items.push(format!("pub const {name}: u32 = {value};\n"))
+            }
+            Expression::Literal(Literal::F32(value)) => {
+                items.push(format!("pub const {name}: f32 = {value:?};\n"))
+            }
             _ => {}
         }
     }
@@ -69,7 +78,8 @@ fn rust_type(module: &Module, ty: Handle<Type>, items: &mut Vec<String>) -> Stri
                     write!(fields, "pub gap_after_{field}: [u8; {gap}],").unwrap();
                 }
             }
-            let derive = "#[repr(C)] #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]";
+            let derive =
+                "#[repr(C)] #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]";
             items.push(format!("{derive} pub struct {name} {{ {fields} }}\n"));
             name
         }

@@ -106,7 +106,9 @@ impl Runner {
             _ => (&self.fields[&dispatch.fields], dispatch.odd),
         };
         let picture = |slot: usize| {
-            let Extra::Pictures(pictures) = dispatch.extra else { unreachable!("a textured kernel has pictures") };
+            let Extra::Pictures(pictures) = dispatch.extra else {
+                unreachable!("a textured kernel has pictures")
+            };
             self.pictures.get(&pictures[slot]).unwrap_or(&self.pictures[&TextureId::default()])
         };
         let entries: Vec<_> = dispatch

@@ -11,7 +11,8 @@ pub(crate) struct Pipeline {
 impl Pipeline {
     pub fn new(device: &wgpu::Device, kernel: Kernel) -> Self {
         let label = format!("{kernel:?}");
-        let groups: Vec<_> = (0..kernel.group_count()).map(|group| group_layout(device, kernel, group)).collect();
+        let groups: Vec<_> =
+            (0..kernel.group_count()).map(|group| group_layout(device, kernel, group)).collect();
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &groups.iter().map(Some).collect::<Vec<_>>(),
@@ -20,7 +21,9 @@ impl Pipeline {
         let source = wgpu::ShaderSource::Wgsl(kernel.wgsl().into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&label), source };
         // SAFETY: the kernels are our own and bound their loops and indices. Godot runs them unchecked too.
-        let module = unsafe { device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) };
+        let module = unsafe {
+            device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
+        };
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&label),
             layout: Some(&layout),

@@ -19,6 +19,8 @@ use crate::{Area, BrushInput, Contact, Extra, Fields, ForceInput, Frame, Probe, 
 const LONGEST_STEP: f32 = 1.0 / 45.0;
 /// Time beyond this many steps is dropped: a hitch must not cause another.
 const MAX_STEPS: u32 = 3;
+/// The most seconds that one frame simulates.
+pub const LONGEST_FRAME: f32 = LONGEST_STEP * MAX_STEPS as f32;
 /// The seconds between two looks for ink while nothing is emitted.
 const PROBE_INTERVAL: f32 = 0.1;
 /// The tightest that suction packs ink: in area units, and at least in texels.
@@ -118,7 +120,9 @@ impl Simulation {
 
     /// Moves its ink and flow to `fields` in the next frame. The old fields are free after that frame.
     pub fn move_to(&mut self, fields: Fields) {
-        let old = self.area.map_or(Fill::Nothing, |area| Fill::Old(Extra::Old(self.fields.id, self.odd), area.unit()));
+        let old = self
+            .area
+            .map_or(Fill::Nothing, |area| Fill::Old(Extra::Old(self.fields.id, self.odd), area.unit()));
         self.fill.get_or_insert(old);
         self.fields = fields;
     }
@@ -207,7 +211,8 @@ impl Simulation {
                 Contact::Lifted | Contact::Stroke(_) => trail.follow(brush, delta),
             };
             if brush.contact != Contact::Lifted {
-                self.least_drag = Some(self.least_drag.map_or(brush.push.drag, |drag| drag.min(brush.push.drag)));
+                self.least_drag =
+                    Some(self.least_drag.map_or(brush.push.drag, |drag| drag.min(brush.push.drag)));
                 self.strokes.extend(Stroke::new(sheet, brush, path, delta));
             }
         }
@@ -220,7 +225,11 @@ impl Simulation {
         let due = self.since_probe >= PROBE_INTERVAL;
         if due {
             self.since_probe = 0.0;
-            frame.probes.push(Probe { fields: self.fields.id, serial: self.serial, empty_at: self.empty_at.clone() });
+            frame.probes.push(Probe {
+                fields: self.fields.id,
+                serial: self.serial,
+                empty_at: self.empty_at.clone(),
+            });
         }
         due
     }

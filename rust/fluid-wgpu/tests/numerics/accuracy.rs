@@ -12,7 +12,8 @@ use crate::lab::{Lab, grid};
 fn cavity_error(side: u32, reynolds: u32) -> f32 {
     let mut rows = include_str!("ghia-1982-cavity.tsv").lines().filter(|line| !line.starts_with('#'));
     let header: Vec<_> = rows.next().unwrap().split('\t').collect();
-    let column = |name: String| header.iter().position(|title| *title == name).expect("the table has this Re");
+    let column =
+        |name: String| header.iter().position(|title| *title == name).expect("the table has this Re");
     let columns = ["y".into(), format!("u_re{reynolds}"), "x".into(), format!("v_re{reynolds}")].map(column);
 
     let edges = [Edge::NoSlip, Edge::NoSlip, Edge::Moving(1.0), Edge::NoSlip];
@@ -58,8 +59,13 @@ fn the_cavity_matches_ghia() {
 /// The largest relative error of a Taylor-Green vortex's energy until it has halved.
 fn taylor_green_error(side: u32, reynolds: f32) -> f64 {
     let viscosity = 1.0 / reynolds;
-    let mut lab = Lab::new(UVec2::splat(side), 1.0, Settings { edges: [Edge::Wrap; 4], viscosity, ..Default::default() });
-    let vortex = |p: Vec2| Vec2::new((TAU * p.x).sin() * (TAU * p.y).cos(), -(TAU * p.x).cos() * (TAU * p.y).sin());
+    let mut lab = Lab::new(
+        UVec2::splat(side),
+        1.0,
+        Settings { edges: [Edge::Wrap; 4], viscosity, ..Default::default() },
+    );
+    let vortex =
+        |p: Vec2| Vec2::new((TAU * p.x).sin() * (TAU * p.y).cos(), -(TAU * p.x).cos() * (TAU * p.y).sin());
     lab.project(&lab.sample(vortex));
     let start = lab.faces().energy();
 
@@ -85,12 +91,17 @@ fn zalesaks_disc_keeps_its_slot() {
     const SIDE: u32 = 256;
     const STEPS: u32 = 360;
     // Zalesak 1979: radius 0.15, with a slot 0.05 wide and 0.25 deep.
-    let disc = |p: Vec2| f32::from(p.distance(Vec2::new(0.5, 0.25)) < 0.15 && ((p.x - 0.5).abs() > 0.025 || p.y < 0.15));
+    let disc = |p: Vec2| {
+        f32::from(p.distance(Vec2::new(0.5, 0.25)) < 0.15 && ((p.x - 0.5).abs() > 0.025 || p.y < 0.15))
+    };
     let centre_of = |texel: UVec2| (texel.as_vec2() + 0.5) / SIDE as f32;
     let exact: Vec<f32> = grid(UVec2::splat(SIDE)).map(|texel| disc(centre_of(texel))).collect();
-    let error = |density: &[f32]| density.iter().zip(&exact).map(|(a, b)| (a - b).abs()).sum::<f32>() / exact.iter().sum::<f32>();
+    let error = |density: &[f32]| {
+        density.iter().zip(&exact).map(|(a, b)| (a - b).abs()).sum::<f32>() / exact.iter().sum::<f32>()
+    };
 
-    let mut lab = Lab::new(UVec2::splat(SIDE), 1.0, Settings { edges: [Edge::Open; 4], ..Default::default() });
+    let mut lab =
+        Lab::new(UVec2::splat(SIDE), 1.0, Settings { edges: [Edge::Open; 4], ..Default::default() });
     lab.write(Texture::Ink, |p| Vec4::splat(disc(p)));
     let turn_rate = TAU * 60.0 / STEPS as f32;
     lab.write(Texture::Velocity, |p| ((p - 0.5).perp() * turn_rate * SIDE as f32).extend(0.0).extend(0.0));
@@ -99,12 +110,18 @@ fn zalesaks_disc_keeps_its_slot() {
     for _ in 0..STEPS {
         lab.run(1.0 / 60.0, &[], |kernel| matches!(kernel, Kernel::AdvectInk | Kernel::FinishInk));
         let origin = |texel| (back.rotate(centre_of(texel) - 0.5) + 0.5) * SIDE as f32 - 0.5;
-        first_order = grid(UVec2::splat(SIDE)).map(|texel| bilinear(&first_order, SIDE, origin(texel))).collect();
+        first_order =
+            grid(UVec2::splat(SIDE)).map(|texel| bilinear(&first_order, SIDE, origin(texel))).collect();
     }
 
     let density = lab.density();
     let at = |x: f32, y: f32| bilinear(&density, SIDE, Vec2::new(x, y) * SIDE as f32 - 0.5);
-    println!("Zalesak: L1 {:.3}, first order {:.3}, in the slot {:.3}", error(&density), error(&first_order), at(0.5, 0.28));
+    println!(
+        "Zalesak: L1 {:.3}, first order {:.3}, in the slot {:.3}",
+        error(&density),
+        error(&first_order),
+        at(0.5, 0.28)
+    );
     assert!(error(&density) < 0.5 * error(&first_order));
     assert!([0.2, 0.28, 0.36].iter().all(|&y| at(0.5, y) < 0.1), "the slot is open");
     assert!(at(0.42, 0.28) > 0.9 && at(0.58, 0.28) > 0.9, "its sides are solid");

@@ -11,7 +11,8 @@ use glam::{UVec2, Vec2, Vec4};
 use half::f16;
 
 /// Shared, so that each kernel is compiled once.
-static RUNNER: LazyLock<Mutex<Runner>> = LazyLock::new(|| Mutex::new(Runner::new().expect("a Vulkan driver")));
+static RUNNER: LazyLock<Mutex<Runner>> =
+    LazyLock::new(|| Mutex::new(Runner::new().expect("a Vulkan driver")));
 static NEXT_ID: AtomicU32 = AtomicU32::new(0);
 
 fn runner() -> MutexGuard<'static, Runner> {
@@ -45,7 +46,14 @@ impl Lab {
         let fields = Fields { id: FieldsId(NEXT_ID.fetch_add(1, Ordering::Relaxed)), layout };
         runner().create(fields);
         let area = Area { origin: Vec2::ZERO, size };
-        let mut lab = Self { settings, area, layout, forces: vec![], simulation: Simulation::new(fields), id: fields.id };
+        let mut lab = Self {
+            settings,
+            area,
+            layout,
+            forces: vec![],
+            simulation: Simulation::new(fields),
+            id: fields.id,
+        };
         lab.step(0.0, &[]);
         lab
     }
@@ -57,7 +65,14 @@ impl Lab {
     /// A frame of only some kernels.
     pub fn run(&mut self, delta: f32, brushes: &[BrushInput], keep: impl Fn(Kernel) -> bool) {
         let mut frame = Frame::default();
-        let input = Input { delta, area: self.area, anchored: true, settings: &self.settings, brushes, forces: &self.forces };
+        let input = Input {
+            delta,
+            area: self.area,
+            anchored: true,
+            settings: &self.settings,
+            brushes,
+            forces: &self.forces,
+        };
         self.simulation.plan(&mut frame, &input);
         frame.retain(keep);
         let mut runner = runner();
@@ -73,7 +88,9 @@ impl Lab {
     /// Samples `flow`, given in area units, on the faces.
     pub fn sample(&self, flow: impl Fn(Vec2) -> Vec2) -> Faces {
         let (cells, cell) = (self.layout.flow, self.area.extent() / self.layout.flow.as_vec2());
-        let at = |corner: Vec2| Vec2::new(flow((corner + 0.5 * Vec2::Y) * cell).x, flow((corner + 0.5 * Vec2::X) * cell).y);
+        let at = |corner: Vec2| {
+            Vec2::new(flow((corner + 0.5 * Vec2::Y) * cell).x, flow((corner + 0.5 * Vec2::X) * cell).y)
+        };
         Faces { cells, cell, values: grid(cells + 1).map(|index| at(index.as_vec2())).collect() }
     }
 
@@ -83,14 +100,18 @@ impl Lab {
             let plane: Vec<_> = faces.values.iter().map(|value| value[axis]).collect();
             runner().write_plane(self.id, PLANE_MOVED + axis as u32, &plane);
         }
-        self.run(1e-6, &[], |kernel| matches!(kernel, Kernel::Divergence | Kernel::Coarsen | Kernel::Relax | Kernel::Project));
+        self.run(1e-6, &[], |kernel| {
+            matches!(kernel, Kernel::Divergence | Kernel::Coarsen | Kernel::Relax | Kernel::Project)
+        });
     }
 
     /// The flow after the last step. The state holds it with half a pressure impulse applied.
     pub fn faces(&self) -> Faces {
         let data = runner().read_grid(self.id);
         let (cells, cell) = (self.layout.flow, self.area.extent() / self.layout.flow.as_vec2());
-        let read = |plane: u32, at: UVec2| data[plane as usize * self.layout.plane_len() + (at.y * (cells.x + 1) + at.x) as usize];
+        let read = |plane: u32, at: UVec2| {
+            data[plane as usize * self.layout.plane_len() + (at.y * (cells.x + 1) + at.x) as usize]
+        };
         let face = |at: UVec2, axis: usize| {
             let (mut low, mut high) = (at.min(cells - 1), at.min(cells - 1));
             let (index, last) = (at[axis], cells[axis] - 1);
@@ -113,7 +134,8 @@ impl Lab {
     pub fn write(&self, texture: Texture, value: impl Fn(Vec2) -> Vec4) {
         let size = self.layout.size_of(texture);
         let texel = |index: UVec2| value((index.as_vec2() + 0.5) / size.as_vec2() * self.area.extent());
-        let halves: Vec<_> = grid(size).flat_map(|index| texel(index).to_array().map(f16::from_f32)).collect();
+        let halves: Vec<_> =
+            grid(size).flat_map(|index| texel(index).to_array().map(f16::from_f32)).collect();
         runner().write_texture(self.id, texture, bytemuck::cast_slice(&halves));
     }
 

@@ -11,7 +11,12 @@ const MOST_LEFT: f32 = 0.12;
 /// The share of a splat's divergence that is left after one step.
 fn left_after_splat(mut lab: Lab, place: Vec2, radius: f32) -> f32 {
     let velocity = Vec2::new(0.8, 0.6) * lab.area.unit();
-    let splat = [BrushInput::round(Contact::Splat(velocity), place * lab.area.size, radius * lab.area.unit(), Vec4::ONE)];
+    let splat = [BrushInput::round(
+        Contact::Splat(velocity),
+        place * lab.area.size,
+        radius * lab.area.unit(),
+        Vec4::ONE,
+    )];
     let no_ink = |kernel| !matches!(kernel, Kernel::AdvectInk | Kernel::FinishInk);
     // With no pressure retained, none acts, and the splat is left as it was injected.
     let retention = std::mem::replace(&mut lab.settings.pressure_retention, 0.0);
@@ -26,14 +31,22 @@ fn left_after_splat(mut lab: Lab, place: Vec2, radius: f32) -> f32 {
 }
 
 fn boxed(cells: UVec2, edge: Edge, pressure_iterations: u32) -> Lab {
-    Lab::new(cells, 1.0, Settings { edges: [edge; 4], pressure_iterations, pressure_retention: 0.999, ..Default::default() })
+    Lab::new(
+        cells,
+        1.0,
+        Settings { edges: [edge; 4], pressure_iterations, pressure_retention: 0.999, ..Default::default() },
+    )
 }
 
 #[test]
 fn one_step_removes_a_splats_divergence_at_every_size() {
     for (width, height) in [(384, 256), (1536, 1024), (333, 77), (77, 333), (129, 65), (1025, 31), (24, 24)] {
         for radius in [0.035_f32.max(2.5 / width.min(height) as f32), 0.3] {
-            let left = left_after_splat(boxed(UVec2::new(width, height), Edge::Slip, 10), Vec2::new(0.43, 0.55), radius);
+            let left = left_after_splat(
+                boxed(UVec2::new(width, height), Edge::Slip, 10),
+                Vec2::new(0.43, 0.55),
+                radius,
+            );
             println!("{width}x{height}, radius {radius:.3}: {:.1}% left", 100.0 * left);
             assert!(left <= MOST_LEFT, "{width}x{height}, radius {radius}: {left}");
         }
@@ -59,7 +72,9 @@ fn any_size_edge_and_stretch_converges() {
 
 #[test]
 fn more_iterations_never_leave_more() {
-    let left = |iterations| left_after_splat(boxed(UVec2::new(150, 100), Edge::Slip, iterations), Vec2::splat(0.4), 0.06);
+    let left = |iterations| {
+        left_after_splat(boxed(UVec2::new(150, 100), Edge::Slip, iterations), Vec2::splat(0.4), 0.06)
+    };
     let results = [1, 4, 8, 10, 14, 15, 20, 30].map(left);
     println!("{results:?}");
     assert!(results.is_sorted_by(|a, b| a >= b), "{results:?}");

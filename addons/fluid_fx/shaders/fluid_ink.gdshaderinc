@@ -1,0 +1,75 @@
+// Gives a FluidSimulationController's own material the controller's display settings:
+//
+//   shader_type canvas_item;
+//   render_mode blend_premul_alpha;
+//   #include "res://addons/fluid_fx/shaders/fluid_ink.gdshaderinc"
+//
+//   void fragment() {
+//       COLOR = fluid_ink(TEXTURE, SPECULAR_SHININESS_TEXTURE, UV);
+//   }
+//
+// TEXTURE is the ink: premultiplied sRGB colour, with the density in alpha.
+// SPECULAR_SHININESS_TEXTURE is the flow: red and green in pixels per second.
+
+// Instance uniforms, so that controllers can share a material.
+#ifndef FLUID_UNIFORM
+#define FLUID_UNIFORM instance uniform
+#endif
+
+// Brightness, alpha gain, alpha cutoff, base opacity.
+FLUID_UNIFORM vec4 fluid_tone = vec4(1.0, 1.0, 0.04, 1.0);
+// Glow; opacity per pixel per second in the Dye mode, or -1; swing and phase of the hue in radians.
+FLUID_UNIFORM vec4 fluid_glow = vec4(0.0, -1.0, 0.0, 0.0);
+// The area's size in widths of the edge fade; 1 with HDR 2D.
+FLUID_UNIFORM vec4 fluid_frame = vec4(1e6, 1e6, 0.0, 0.0);
+
+// Overlapping inks add up towards white until this density. Beyond it they keep their colour.
+const float FLUID_BRIGHTEST = 3.0;
+
+vec3 fluid_turn_hue(vec3 color, float angle) {
+	const vec3 grey = vec3(0.57735);
+	return max(mix(grey * dot(grey, color), color, cos(angle)) + cross(grey, color) * sin(angle), 0.0);
+}
+
+// Above white it goes on in a straight line, so that a strong glow stays in a useful range.
+vec4 fluid_to_linear(vec4 color) {
+	vec4 low = min(color, 1.0);
+	vec4 curved = mix(pow((low + 0.055) / 1.055, vec4(2.4)), low / 12.92, lessThan(low, vec4(0.04045)));
+	return curved + 2.3 * (color - low);
+}
+
+// HDR 2D blends in linear light. This colour and alpha give the same result there as they would
+// have in sRGB, over black and over white.
+vec4 fluid_for_hdr(vec4 color) {
+	float lightest = min(max(color.r, max(color.g, color.b)), color.a);
+	vec4 over_white = fluid_to_linear(vec4(lightest, lightest + 1.0 - color.a, 0.0, 0.0));
+	return vec4(fluid_to_linear(color).rgb, 1.0 + over_white.x - over_white.y);
+}
+
+// The premultiplied colour that the controller shows at `uv`.
+vec4 fluid_ink(sampler2D ink_texture, sampler2D flow_texture, vec2 uv) {
+	vec4 ink = texture(ink_texture, uv);
+	float density = ink.a * fluid_tone.y;
+	float cutoff = fluid_tone.z;
+	if (density <= cutoff) {
+		return vec4(0.0);
+	}
+	vec2 clearance = smoothstep(0.0, 1.0, min(uv, 1.0 - uv) * fluid_frame.xy);
+	float cover = min(density, 1.0) * clearance.x * clearance.y;
+	// A short ramp above the cutoff leaves no outline.
+	cover *= min((density - cutoff) / clamp(2.0 * cutoff, 1e-4, 0.08), 1.0);
+
+	vec3 color = ink.rgb * (fluid_tone.x * clamp(ink.a, 1.0, FLUID_BRIGHTEST) / ink.a);
+	if (fluid_glow.z > 0.0) {
+		color = fluid_turn_hue(color, fluid_glow.z * sin(fluid_glow.w + 1.5 * min(ink.a, 1.0)));
+	}
+	float opacity = fluid_tone.w;
+	vec3 light = color;
+	if (fluid_glow.y < 0.0) {
+		light = mix(color, vec3(max(color.r, max(color.g, color.b))), 0.45 * cover * cover);
+	} else if (opacity < 1.0) {
+		opacity = mix(opacity, 1.0, min(length(texture(flow_texture, uv).xy) * fluid_glow.y, 1.0));
+	}
+	vec4 shown = vec4(color * opacity + light * fluid_glow.x, opacity) * cover;
+	return fluid_frame.z > 0.0 ? fluid_for_hdr(shown) : shown;
+}

@@ -1,0 +1,185 @@
+//! When and where a brush emits, and its methods for scripts.
+
+use fluid_core::{BrushInput, Contact};
+use glam::{Affine2, Vec2};
+use godot::classes::CanvasItem;
+use godot::prelude::*;
+
+use super::FluidBrushNode;
+use super::pointer::{MOUSE, Pointer, Pointers};
+use crate::complaints::find_node;
+use crate::controller::{MAX_WAITING, Paper};
+use crate::convert::{affine, vec2};
+use crate::drawn::{self, Placement};
+use crate::properties::FAR;
+
+/// A brush's running state.
+#[derive(Default)]
+pub(super) struct Emission {
+    pub pointers: Pointers,
+    /// Counts the breaks between strokes.
+    stroke: u32,
+    /// What it followed in the last frame. Following something else is a new stroke.
+    followed: Option<(InstanceId, i64)>,
+    stopped: bool,
+    elapsed: f64,
+    /// Where each waiting `emit_once()` was called, in global pixels, if that was known.
+    stamps: Vec<Option<Vec2>>,
+}
+
+#[godot_api(secondary)]
+impl FluidBrushNode {
+    /// Lays one stamp where the brush is now, whatever [member emit_trigger] is. It does nothing while
+    /// [member emitting] is off.
+    #[func]
+    fn emit_once(&mut self) {
+        if self.emission.stamps.len() >= MAX_WAITING {
+            let message = format!(
+                "was called over {MAX_WAITING} times before a frame ran. Spread the calls over frames."
+            );
+            return self.complaints.report(&self.base(), "emit_once()", "too many", message);
+        }
+        if self.emitting {
+            let place = self.position_now();
+            self.emission.stamps.push(place);
+            self.stir();
+        }
+    }
+
+    /// Starts a new stroke in the next frame, so that a jump leaves no streak and no push.
+    #[func]
+    pub(super) fn break_stroke(&mut self) {
+        self.emission.stroke = self.emission.stroke.wrapping_add(1);
+    }
+}
+
+impl FluidBrushNode {
+    /// Starts a new stroke and `duration` if `emitting` has just been turned on.
+    pub(super) fn note_emitting(&mut self) {
+        if std::mem::replace(&mut self.emission.stopped, !self.emitting) && self.emitting {
+            self.emission.elapsed = 0.0;
+            self.break_stroke();
+        }
+    }
+
+    /// Where the node that it follows stands at this moment, unless only the frame can tell.
+    fn position_now(&self) -> Option<Vec2> {
+        let this = self.base();
+        let settled = this.is_node_ready()
+            && this.is_inside_tree()
+            && !this.get_tree().is_physics_interpolation_enabled();
+        let item = match self.emit_mode {
+            Self::EMIT_MODE_NODE_CENTER if settled => self.to_gd().upcast(),
+            Self::EMIT_MODE_TARGET_NODE if settled => find_node::<CanvasItem>(&this, &self.emit_target_path)?,
+            _ => return None,
+        };
+        (item.get_canvas() == this.get_canvas()).then(|| vec2(item.get_global_transform().origin))
+    }
+
+    fn is_pressed(&self) -> bool {
+        self.emission.pointers.all.iter().any(Pointer::is_down)
+    }
+
+    /// Whether it paints in this frame, stamps aside.
+    fn is_triggered(&self) -> bool {
+        match self.emit_trigger {
+            Self::EMIT_TRIGGER_CLICK => self.is_pressed(),
+            trigger => trigger == Self::EMIT_TRIGGER_ALWAYS,
+        }
+    }
+
+    /// Whether its movement between strokes matters, as the aim of its next spray.
+    pub(super) fn aims_by_motion(&self) -> bool {
+        self.spray_force > 0.0
+            && matches!(self.spray_direction_mode, Self::SPRAY_MOTION | Self::SPRAY_VELOCITY)
+    }
+
+    /// Where the item at `path`, the property `subject`, is drawn on the brush's canvas.
+    pub(super) fn locate(
+        &self,
+        subject: &'static str,
+        path: &NodePath,
+    ) -> Option<(Gd<CanvasItem>, Placement)> {
+        let item = self.complaints.find::<CanvasItem>(&self.base(), subject, path)?;
+        let placed = drawn::placement_for(&item, &self.base());
+        Some((item, placed))
+    }
+
+    /// Adds what it gives the controller of `paper` in this frame.
+    pub fn emit(&mut self, paper: &Paper, inputs: &mut Vec<BrushInput>) -> Option<()> {
+        let wanted = self.is_triggered() || !self.emission.stamps.is_empty() || self.aims_by_motion();
+        (self.emitting && wanted && self.base().can_process() && paper.from_global.is_finite())
+            .then_some(())?;
+
+        let this: Gd<CanvasItem> = self.to_gd().upcast();
+        let own = drawn::placement(&this);
+        let (item, placed) = match self.emit_mode {
+            Self::EMIT_MODE_TARGET_NODE => self.locate("emit_target_path", &self.emit_target_path)?,
+            _ => (this, own),
+        };
+        if !(own.transform.is_finite() && placed.transform.is_finite()) {
+            let message = "is not finite, or its target's is not. Check what sets the position and scale.";
+            self.complaints.report(&self.base(), "transform", "not finite", message);
+            return None;
+        }
+        let followed = Some((item.instance_id(), self.emit_mode));
+        if std::mem::replace(&mut self.emission.followed, followed) != followed {
+            self.break_stroke();
+        }
+        let template = self.snapshot(paper, paper.from_global * own.transform)?;
+        let stroke = self.emission.stroke.wrapping_add(placed.resets);
+        let mut add = |finger: u32, contact: Contact, global: Vec2| {
+            let position = paper
+                .from_global
+                .transform_point2(global)
+                .clamp(Vec2::splat(-FAR as f32), Vec2::splat(FAR as f32));
+            inputs.extend(position.is_finite().then(|| template.at(finger, contact, position)));
+        };
+        let here = self.add_strokes(stroke, placed.transform, &mut add);
+        self.emission.stamps.iter().for_each(|place| add(MOUSE, Contact::Stamp, place.unwrap_or(here)));
+        Some(())
+    }
+
+    /// Adds a stroke for the followed node, or for each pointer, and returns the last one's global position.
+    fn add_strokes(&self, stroke: u32, followed: Affine2, add: &mut impl FnMut(u32, Contact, Vec2)) -> Vec2 {
+        let clicks = self.emit_trigger == Self::EMIT_TRIGGER_CLICK;
+        let contact = |paints: bool, presses: u32| {
+            if paints { Contact::Stroke(stroke.wrapping_add(presses)) } else { Contact::Lifted }
+        };
+        let mut here = followed.translation;
+        if self.emit_mode != Self::EMIT_MODE_MOUSE {
+            let presses = self.emission.pointers.all.iter().map(|pointer| pointer.presses).max().unwrap_or(0);
+            add(MOUSE, contact(self.is_triggered(), if clicks { presses } else { 0 }), here);
+            return here;
+        }
+        let to_global = affine(self.base().get_canvas_transform()).inverse();
+        for pointer in &self.emission.pointers.all {
+            here = to_global.transform_point2(pointer.position);
+            let paints = if clicks { pointer.is_down() } else { self.is_triggered() };
+            // A finger that lands again is a new stroke under any trigger.
+            let presses = if clicks || pointer.id != MOUSE { pointer.presses } else { 0 };
+            add(pointer.id, contact(paints, presses), here);
+        }
+        here
+    }
+
+    /// Ends a frame in which its controllers, if it has any, simulated `elapsed` seconds.
+    /// Returns whether it needs the next frame.
+    pub fn end_frame(&mut self, elapsed: Option<f32>) -> bool {
+        let runs = self.emitting && (self.duration == 0.0 || self.base().can_process());
+        if self.emission.stamps.is_empty() || !self.emitting || self.base().can_process() {
+            self.emission.stamps.clear();
+        }
+        let triggered = self.is_triggered();
+        self.emission.pointers.end_frame();
+        let Some(elapsed) = elapsed else { return false };
+        if runs && self.duration > 0.0 {
+            self.emission.elapsed += f64::from(elapsed);
+            // Frame lengths are rounded, and must not add a frame to a duration that they divide.
+            self.emitting = self.emission.elapsed < self.duration - 1e-5;
+            self.note_emitting();
+        }
+        self.emitting
+            && (triggered || self.duration > 0.0 || !self.emission.stamps.is_empty() || self.aims_by_motion())
+    }
+}

@@ -1,0 +1,44 @@
+//! What the brush does when the engine calls.
+
+use godot::classes::notify::CanvasItemNotification as Notification;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::FluidBrushNode;
+use crate::scheduler::{Member, Membership};
+
+#[godot_api]
+impl INode2D for FluidBrushNode {
+    fn on_notification(&mut self, what: Notification) {
+        match what {
+            Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
+                self.membership = Membership::join(Member::Brush(self.to_gd()));
+                self.break_stroke();
+                self.listen_to_pointers();
+            }
+            Notification::EXIT_TREE => self.membership = None,
+            Notification::RESET_PHYSICS_INTERPOLATION => self.break_stroke(),
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        crate::properties::hide_if(property, |name| self.ignores(name));
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings().iter().map(GString::from).collect()
+    }
+}
+
+impl FluidBrushNode {
+    pub(super) fn changed(&mut self, _property: &str) {
+        self.note_emitting();
+        self.listen_to_pointers();
+        self.stir();
+    }
+
+    pub(super) fn stir(&self) {
+        self.membership.iter().for_each(Membership::stir);
+    }
+}

@@ -1,0 +1,150 @@
+//! A brush's settings as the solver takes them.
+
+use fluid_core::{Aim, BrushInput, Contact, Gradient, Paint, Push, Spray, artistic};
+use glam::{Affine2, Vec2, Vec4};
+use godot::prelude::*;
+
+use super::stamp::{Anchor, Orientation};
+use super::*;
+use crate::controller::Paper;
+use crate::convert::{vec2, vec4};
+use crate::pictures;
+
+/// A brush in one frame, but for where it is.
+pub(super) struct Template {
+    input: BrushInput,
+    anchor: Anchor,
+    /// What the spray points at, on the paper.
+    spray_target: Option<Vec2>,
+}
+
+impl Template {
+    pub fn at(&self, finger: u32, contact: Contact, position: Vec2) -> BrushInput {
+        let mut input = BrushInput { key: (self.input.key.0, finger), contact, ..self.input };
+        if self.anchor == Anchor::Emitter {
+            input.pose.pivot += position;
+        }
+        if let (Some(spray), Some(target)) = (&mut input.spray, self.spray_target) {
+            spray.aim = Aim::Direction(target - input.pose.centre());
+        }
+        input
+    }
+}
+
+/// One stamp that fades like a default brush's, on the paper.
+pub fn splat(position: Vec2, radius: f32, color: Vec4, velocity: Vec2) -> BrushInput {
+    BrushInput {
+        paint: Some(paint(color, BLEND, DYE_DISSIPATION, DYE_EVAPORATION, DYE_DIFFUSION)),
+        push: Push { drag: artistic::decay_rate(VELOCITY_DISSIPATION as f32), ..Default::default() },
+        ..BrushInput::round(Contact::Splat(velocity), position, radius, color)
+    }
+}
+
+fn paint(color: Vec4, blend: f64, dissipation: f64, evaporation: f64, diffusion: f64) -> Paint {
+    Paint {
+        color,
+        gradient: None,
+        blend: blend as f32,
+        bleed: 0.0,
+        fade_rate: artistic::decay_rate(dissipation as f32),
+        evaporation: evaporation as f32,
+        diffusivity: artistic::diffusivity(diffusion as f32),
+        fast_diffusivity: 0.0,
+    }
+}
+
+impl FluidBrushNode {
+    /// `own` takes the node's space to the paper. `None` if something that its shape needs is missing.
+    pub(super) fn snapshot(&mut self, paper: &Paper, own: Affine2) -> Option<Template> {
+        let shape = self.shape(paper, own)?;
+        let spray = self.spray(paper, own);
+        let target = (spray.is_some() && self.spray_direction_mode == Self::SPRAY_TO_TARGET)
+            .then(|| self.locate("spray_target_path", &self.spray_target_path))
+            .flatten();
+        let input = BrushInput {
+            key: (self.base().instance_id().to_i64() as u64, 0),
+            contact: Contact::Lifted,
+            pose: shape.pose,
+            stamp: shape.stamp,
+            hardness: self.edge_hardness as f32,
+            uniform: self.uniform_paint,
+            paint: self.emit_dye.then(|| self.paint(paper, own, shape.stamp.is_some())),
+            push: self.push(paper),
+            spray,
+            quality: if self.continuous_ink_mode { self.continuous_ink_quality as u32 } else { 0 },
+            interpolates_basis: self.interpolate_rotation,
+        };
+        let spray_target =
+            target.map(|(_, placed)| paper.from_global.transform_point2(placed.transform.translation));
+        Some(Template { input, anchor: shape.anchor, spray_target })
+    }
+
+    fn paint(&self, paper: &Paper, own: Affine2, textured: bool) -> Paint {
+        let gradient =
+            (self.inject_color_mode == Self::COLOR_GRADIENT).then(|| self.gradient(paper, own)).flatten();
+        let borrowed =
+            gradient.is_some() || (textured && self.inject_color_mode == Self::COLOR_BRUSH_TEXTURE);
+        let mut color = if borrowed { Vec4::ONE } else { vec4(self.input_color) };
+        color.w = color.w.min(1.0) * self.inject_strength as f32;
+        Paint {
+            gradient,
+            bleed: self.ink_edge_bleed as f32,
+            fast_diffusivity: artistic::diffusivity(1.0) * self.spread_force_to_diffusion_scale as f32,
+            ..paint(color, self.inject_blend, self.dye_dissipation, self.dye_evaporation, self.dye_diffusion)
+        }
+    }
+
+    fn gradient(&self, paper: &Paper, own: Affine2) -> Option<Gradient> {
+        let texture = self.gradient_texture.as_ref();
+        let picture =
+            pictures::of_property(&self.base(), &self.complaints, "gradient_texture", texture)?.picture;
+        let direction = (self.gradient_mode == Self::GRADIENT_LINEAR).then(|| {
+            let path = ("gradient_rotation_node_path", &self.gradient_rotation_node_path);
+            let turn = self.orientation(paper, own, self.gradient_rotation_source, path).turn;
+            turn * Vec2::from_angle(self.gradient_rotation_degrees.to_radians() as f32)
+        });
+        Some(Gradient { picture, direction })
+    }
+
+    fn push(&self, paper: &Paper) -> Push {
+        let force_scale = self.force_scale as f32;
+        let reference = if self.spread_force_reference > 0.0 {
+            self.spread_force_reference
+        } else {
+            self.spray_force_limit
+        };
+        Push {
+            pull: artistic::pull(force_scale, paper.input_add_scale),
+            cap: artistic::pull_cap(paper.input_cap_scale),
+            scatter: self.spread_force_to_advection_scale as f32,
+            full_speed: reference as f32 * artistic::speed_per_force(force_scale),
+            drag: artistic::decay_rate(self.velocity_dissipation as f32),
+        }
+    }
+
+    fn spray(&self, paper: &Paper, own: Affine2) -> Option<Spray> {
+        (self.spray_force > 0.0 || self.spray_outflow_strength > 0.0).then(|| Spray {
+            aim: match self.spray_direction_mode {
+                Self::SPRAY_MOTION => Aim::Motion,
+                Self::SPRAY_VELOCITY => Aim::Velocity,
+                Self::SPRAY_FIXED => {
+                    Aim::Direction(Orientation::upright(own.matrix2).turn * vec2(self.spray_fixed_direction))
+                }
+                _ => Aim::Direction(Vec2::ZERO),
+            },
+            keeps_direction: self.spray_keep_last_direction_when_idle && self.aims_by_motion(),
+            sweeps: self.spray_use_direction_sweep,
+            half_angle: if self.spray_profile == Self::PROFILE_CONE {
+                self.spray_spread_degrees.to_radians() as f32
+            } else {
+                0.0
+            },
+            force: self.spray_force as f32,
+            speed_gain: self.spray_velocity_scale as f32,
+            limit: self.spray_force_limit as f32,
+            outflow: self.spray_outflow_strength as f32,
+            add_scale: paper.outflow_add_scale,
+            cap_scale: paper.outflow_cap_scale,
+        })
+    }
+}

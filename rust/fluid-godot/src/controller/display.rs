@@ -1,0 +1,160 @@
+//! Draws the ink on the controller's own canvas item.
+
+use std::cell::RefCell;
+use std::f64::consts::{PI, TAU};
+
+use fluid_core::Area;
+use glam::Affine2;
+use godot::classes::{RenderingServer, Shader};
+use godot::prelude::*;
+
+use super::{FluidSimulationController, Paper};
+use crate::convert::{transform2d, vector2};
+
+/// The uniforms of `fluid_ink.gdshaderinc`, which says what is in them.
+const UNIFORMS: [&str; 3] = ["fluid_tone", "fluid_glow", "fluid_frame"];
+/// The speed, in area units per second, at which a visibility scale of 1 makes ink opaque.
+const OPAQUE_SPEED: f64 = 4.0;
+
+thread_local! {
+    /// Built from the include's text, so that no file has to be found or exported.
+    static SHADER: RefCell<Option<Gd<Shader>>> = const { RefCell::new(None) };
+}
+
+pub fn shut_down() {
+    SHADER.take();
+}
+
+fn default_shader() -> Rid {
+    SHADER.with_borrow_mut(|shader| {
+        let build = || {
+            let mut shader = Shader::new_gd();
+            shader.set_code(concat!(
+                "shader_type canvas_item;\nrender_mode blend_premul_alpha;\n#define FLUID_UNIFORM uniform\n",
+                include_str!("../../../../addons/fluid_fx/shaders/fluid_ink.gdshaderinc"),
+                include_str!("ink_stages.gdshaderinc"),
+            ));
+            shader
+        };
+        shader.get_or_insert_with(build).get_rid()
+    })
+}
+
+/// The material used while the user has set none. It is never put in `material`, so it is never saved.
+struct Material(Rid);
+
+impl Material {
+    fn new() -> Self {
+        let mut server = RenderingServer::singleton();
+        let material = server.material_create();
+        server.material_set_shader(material, default_shader());
+        Self(material)
+    }
+}
+
+impl Drop for Material {
+    fn drop(&mut self) {
+        RenderingServer::singleton().free_rid(self.0);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Quad {
+    texture: Rid,
+    area: Area,
+    to_local: Affine2,
+}
+
+/// What is drawn, so that only changes go to the RenderingServer.
+#[derive(Default)]
+pub(super) struct Display {
+    quad: Option<Quad>,
+    material: Option<Material>,
+    /// The values sent, and whether they went to a user's material.
+    sent: Option<([Vector4; 3], bool)>,
+    hue_phase: f64,
+    pulse_phase: f64,
+}
+
+impl FluidSimulationController {
+    /// Brings the drawing up to date in this very frame, which `queue_redraw` would be too late for.
+    pub(super) fn update_display(&mut self, paper: &Paper, delta: f32) {
+        let buffers = self.run.filled_buffers().filter(|_| self.run.awake && paper.to_local.is_finite());
+        // While it is paused, ink that stays in the world keeps the area that it last had.
+        let area = self
+            .run
+            .simulation()
+            .and_then(|simulation| simulation.area())
+            .filter(|_| self.world_space)
+            .unwrap_or(paper.area);
+        let quad =
+            buffers.map(|buffers| Quad { texture: buffers.canvas_texture(), area, to_local: paper.to_local });
+        if std::mem::replace(&mut self.display.quad, quad) != quad {
+            RenderingServer::singleton().canvas_item_clear(self.base().get_canvas_item());
+            self.draw_ink();
+        }
+        if quad.is_some() {
+            self.display.hue_phase =
+                (self.display.hue_phase + self.dye_color_variation_speed * f64::from(delta)) % TAU;
+            self.display.pulse_phase =
+                (self.display.pulse_phase + TAU * self.dye_glow_pulse_speed * f64::from(delta)) % TAU;
+            self.update_material(area);
+        }
+    }
+
+    pub(super) fn draw_ink(&self) {
+        let Some(Quad { texture, area, to_local }) = self.display.quad else { return };
+        let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
+        server.canvas_item_add_set_transform(item, transform2d(to_local));
+        server.canvas_item_add_texture_rect(
+            item,
+            Rect2::new(vector2(area.origin), vector2(area.size)),
+            texture,
+        );
+        server.canvas_item_add_set_transform(item, Transform2D::IDENTITY);
+    }
+
+    fn update_material(&mut self, area: Area) {
+        let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
+        let custom = self.base().get_material().is_some() || self.base().get_use_parent_material();
+        let values = self.uniforms(area);
+        let material = self.display.material.get_or_insert_with(Material::new).0;
+        if !custom {
+            // Setting `material` to null takes ours off, without notice. Any change to the RenderingServer
+            // also keeps frames coming in low-processor mode.
+            server.canvas_item_set_material(item, material);
+        }
+        if self.display.sent.replace((values, custom)) == Some((values, custom)) {
+            return;
+        }
+        for (name, value) in UNIFORMS.into_iter().zip(values) {
+            if custom {
+                server.canvas_item_set_instance_shader_parameter(item, name, &value.to_variant());
+            } else {
+                server.material_set_param(material, name, &value.to_variant());
+            }
+        }
+    }
+
+    fn uniforms(&self, area: Area) -> [Vector4; 3] {
+        let throb = self.dye_glow_pulse_strength * self.display.pulse_phase.sin();
+        let glow = self.dye_glow_boost * (1.0 + throb) + 0.25 * (self.dye_glow_pulse_strength + throb);
+        let dye_mode = self.dye_glow_mode == Self::GLOW_DYE;
+        let by_speed = if dye_mode {
+            self.dye_velocity_visibility_scale / (OPAQUE_SPEED * f64::from(area.unit()))
+        } else {
+            -1.0
+        };
+        let hue_swing = PI * self.dye_color_variation_strength;
+        let hue_phase = if hue_swing > 0.0 { self.display.hue_phase } else { 0.0 };
+        let fade = if self.fades_at_edges() { self.edge_fade.max(1e-6) } else { 1e-6 };
+        let sharpness = area.extent().as_dvec2() / fade;
+        let hdr = self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d());
+        [
+            [self.dye_brightness, self.dye_alpha_gain, self.dye_alpha_cutoff, self.dye_base_ink_opacity],
+            [glow.max(0.0), by_speed, hue_swing, hue_phase],
+            [sharpness.x, sharpness.y, f64::from(hdr), 0.0],
+        ]
+        .map(|values| Vector4::from_array(values.map(|value| value as f32)))
+    }
+}

@@ -1,0 +1,249 @@
+//! A controller's frame: taking buffers, waking, planning and falling asleep.
+
+use fluid_core::{BrushInput, Contact, ForceInput, Frame, Input, Layout, PICTURE_SLOTS, Simulation, Texture};
+use glam::{Vec2, Vec4};
+use godot::prelude::*;
+
+use super::paper::RealClock;
+use super::{FluidSimulationController, Paper};
+use crate::gpu::{Buffers, FluidTexture};
+use crate::pool::Lease;
+
+/// The most splats, and the most stamps, that wait for one frame.
+pub const MAX_WAITING: usize = 4096;
+
+/// A call of `splat()`, in global pixels.
+pub(super) struct Splat {
+    pub position: Vec2,
+    pub radius: f32,
+    pub color: Vec4,
+    pub velocity: Vec2,
+}
+
+/// A controller's running state.
+#[derive(Default)]
+pub(super) struct Run {
+    /// What scripts have asked for. They let go of the buffers before those are freed.
+    textures: Vec<(Texture, Gd<FluidTexture>)>,
+    started: Option<(Simulation, Lease)>,
+    /// Whether the one frame of a deferred init has passed.
+    waited: bool,
+    pub awake: bool,
+    had_input: bool,
+    pub splats: Vec<Splat>,
+    /// Input that came while no step could take it.
+    held: Vec<BrushInput>,
+    /// Whether the paper is the world's and whether it is fitted, as of the last frame.
+    space: (bool, bool),
+    pub clock: RealClock,
+}
+
+/// What a controller has to announce after a frame.
+#[derive(Clone, Copy)]
+pub enum Event {
+    WokeUp,
+    FellAsleep { finished: bool },
+}
+
+impl Run {
+    /// Takes buffers, unless it has some.
+    pub fn start(&mut self, layout: Layout, iterations: i64) {
+        if self.started.is_none() {
+            let lease = Lease::take(layout, iterations);
+            self.started = Some((Simulation::new(lease.buffers().fields()), lease));
+        }
+    }
+
+    pub fn release(&mut self) {
+        let started = self.started.take();
+        self.update_textures();
+        drop(started);
+    }
+
+    pub fn clear(&mut self) {
+        self.splats.clear();
+        self.held.clear();
+        self.started.iter_mut().for_each(|(simulation, _)| simulation.clear());
+    }
+
+    pub fn lift_brushes(&mut self) {
+        self.started.iter_mut().for_each(|(simulation, _)| simulation.lift_brushes());
+    }
+
+    pub fn has_waiting_input(&self) -> bool {
+        !(self.splats.is_empty() && self.held.is_empty())
+    }
+
+    /// The buffers, unless they hold what is about to be cleared.
+    pub fn filled_buffers(&self) -> Option<&Buffers> {
+        self.started
+            .as_ref()
+            .filter(|(simulation, _)| !simulation.is_unfilled())
+            .map(|(_, lease)| lease.buffers())
+    }
+
+    pub fn simulation(&self) -> Option<&Simulation> {
+        self.started.as_ref().map(|(simulation, _)| simulation)
+    }
+
+    pub fn texture(&mut self, kind: Texture) -> Gd<FluidTexture> {
+        let index = self.textures.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
+            self.textures.push((kind, FluidTexture::new_gd()));
+            self.textures.len() - 1
+        });
+        self.update_textures();
+        self.textures[index].1.clone()
+    }
+
+    fn update_textures(&mut self) {
+        let fields = self.simulation().map(Simulation::fields);
+        for (kind, texture) in &mut self.textures {
+            if texture.bind_mut().show(fields, *kind) {
+                // Listeners are scripts, which must not run while the controller is borrowed.
+                texture.call_deferred("emit_changed", &[]);
+            }
+        }
+    }
+}
+
+impl FluidSimulationController {
+    /// Whether it has work in the next frame even without new input.
+    pub fn is_busy(&self) -> bool {
+        self.run.awake || self.run.has_waiting_input() || self.run.filled_buffers().is_none()
+    }
+
+    /// This frame's paper; `None` while its transform is broken.
+    pub fn begin_frame(&mut self) -> Option<Paper> {
+        let paper = self.paper();
+        if !(paper.area.origin.is_finite() && paper.area.size.is_finite()) {
+            let message = "is not finite, or the view's is not. Check what sets its position and scale.";
+            self.complaints.report(&self.base(), "transform", "not finite", message);
+            return None;
+        }
+        if std::mem::replace(&mut self.run.waited, true) {
+            self.run.start(paper.layout, self.pressure_iterations);
+        }
+        Some(paper)
+    }
+
+    /// Adds splats and held input to the frame's `brushes`, or holds them all for a later frame.
+    /// Returns whether this frame takes a step.
+    pub fn take_input(&mut self, paper: &Paper, brushes: &mut Vec<BrushInput>) -> bool {
+        let max_speed = self.max_velocity as f32 * paper.area.unit();
+        let run = &mut self.run;
+        if paper.from_global.is_finite() {
+            let scale = paper.from_global.matrix2.determinant().abs().sqrt();
+            brushes.extend(run.splats.drain(..).map(|splat| {
+                let velocity =
+                    paper.from_global.transform_vector2(splat.velocity).clamp_length_max(max_speed);
+                crate::brush::splat(
+                    paper.from_global.transform_point2(splat.position),
+                    splat.radius * scale,
+                    splat.color,
+                    velocity,
+                )
+            }));
+        }
+        if run.started.is_none() || paper.delta == 0.0 {
+            // A stroke is only kept for the one frame of a deferred init. Over a pause it is broken.
+            let keeps = |brush: &BrushInput| {
+                matches!(brush.contact, Contact::Stamp | Contact::Splat(_)) || paper.delta > 0.0
+            };
+            let room = MAX_WAITING.saturating_sub(run.held.len());
+            run.held.extend(brushes.drain(..).filter(keeps).take(room));
+            run.lift_brushes();
+            return false;
+        }
+        brushes.splice(..0, run.held.drain(..));
+        run.awake || !self.auto_sleep_enabled || emits(brushes)
+    }
+
+    /// Adds this frame's passes, and draws. Buffers that the frame reads for the last time go to `retired`.
+    pub fn plan(
+        &mut self,
+        paper: &Paper,
+        frame: &mut Frame,
+        brushes: &[BrushInput],
+        forces: &[ForceInput],
+        retired: &mut Vec<Lease>,
+    ) -> Option<Event> {
+        let event = self.wake_or_sleep(emits(brushes));
+        let settings = self.settings();
+        let space = (self.world_space, self.auto_fit_to_window);
+        let same_space = std::mem::replace(&mut self.run.space, space) == space;
+        let (simulation, lease) = self.run.started.as_mut()?;
+        if simulation.fields().layout != paper.layout {
+            retired.push(std::mem::replace(lease, Lease::take(paper.layout, self.pressure_iterations)));
+            simulation.move_to(lease.buffers().fields());
+        }
+        if !same_space {
+            simulation.lift_brushes();
+        }
+        let anchored = self.world_space && same_space;
+        let delta = if self.run.awake { paper.delta } else { 0.0 };
+        simulation
+            .plan(frame, &Input { delta, area: paper.area, anchored, settings: &settings, brushes, forces });
+
+        if simulation.is_out_of_slots() {
+            let message = format!(
+                "use more than {PICTURE_SLOTS} different textures at once. Put some in one atlas, or add a controller."
+            );
+            self.complaints.report(&self.base(), "its brushes and effects", "too many textures", message);
+        }
+        self.run.update_textures();
+        self.update_display(paper, delta);
+        event
+    }
+
+    fn wake_or_sleep(&mut self, emitting: bool) -> Option<Event> {
+        let run = &mut self.run;
+        let (simulation, _) = run.started.as_mut()?;
+        run.had_input |= emitting;
+        let stays_awake = emitting || !self.auto_sleep_enabled || (run.awake && !simulation.is_spent());
+        match (std::mem::replace(&mut run.awake, stays_awake), stays_awake) {
+            (false, true) => Some(Event::WokeUp),
+            (true, false) => {
+                simulation.clear();
+                Some(Event::FellAsleep { finished: std::mem::take(&mut run.had_input) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The node that `free_when_finished` frees.
+    fn effect_root(&self) -> Gd<Node> {
+        let node = self.base();
+        let main_scene = node.is_inside_tree().then(|| node.get_tree().get_current_scene()).flatten();
+        let is_effect = |root: &Gd<Node>| Some(root) != main_scene.as_ref() && !root.is_class("Viewport");
+        let own_scene = (!node.get_scene_file_path().is_empty()).then(|| self.to_gd().upcast());
+        own_scene
+            .or(node.get_owner())
+            .or(node.get_parent())
+            .filter(is_effect)
+            .unwrap_or_else(|| self.to_gd().upcast())
+    }
+}
+
+fn emits(brushes: &[BrushInput]) -> bool {
+    brushes.iter().any(|brush| brush.contact != Contact::Lifted)
+}
+
+impl Event {
+    /// Emits its signals. Any handler may have freed the controller.
+    pub fn announce(self, controller: Gd<FluidSimulationController>) {
+        let emit = |signal: &str| {
+            if controller.is_instance_valid() {
+                controller.clone().upcast::<Object>().emit_signal(signal, &[]);
+            }
+        };
+        let Self::FellAsleep { finished } = self else { return emit("woke_up") };
+        emit("fell_asleep");
+        if finished {
+            emit("finished");
+            if controller.is_instance_valid() && controller.bind().free_when_finished {
+                let mut root = controller.bind().effect_root();
+                root.queue_free();
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What the controller does when the engine calls.
+
+use godot::classes::notify::CanvasItemNotification as Notification;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::FluidSimulationController;
+use crate::scheduler::{Member, Membership};
+
+// Notifications rather than `ready` and the like, which a script that extends the class would replace.
+#[godot_api]
+impl INode2D for FluidSimulationController {
+    fn on_notification(&mut self, what: Notification) {
+        match what {
+            Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
+                self.enter()
+            }
+            Notification::EXIT_TREE => self.membership = None,
+            Notification::DRAW => self.draw_ink(),
+            Notification::PREDELETE => self.run.release(),
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        crate::properties::hide_if(property, |name| self.ignores(name));
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings().iter().map(GString::from).collect()
+    }
+}
+
+impl FluidSimulationController {
+    fn enter(&mut self) {
+        self.membership = Membership::join(Member::Controller(self.to_gd()));
+        if self.membership.is_some() {
+            self.run.lift_brushes();
+            if !self.use_deferred_init {
+                self.run.start(self.layout(), self.pressure_iterations);
+            }
+        }
+    }
+
+    pub(super) fn changed(&mut self, _property: &str) {
+        self.stir();
+    }
+
+    pub(super) fn stir(&self) {
+        self.membership.iter().for_each(Membership::stir);
+    }
+}

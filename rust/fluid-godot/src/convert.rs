@@ -1,0 +1,32 @@
+//! Godot's vectors as glam's, and back.
+
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
+use godot::prelude::*;
+
+pub fn vec2(vector: Vector2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
+pub fn vector2(vector: Vec2) -> Vector2 {
+    Vector2::new(vector.x, vector.y)
+}
+
+pub fn uvec2(vector: Vector2i) -> UVec2 {
+    UVec2::new(vector.x.max(0) as u32, vector.y.max(0) as u32)
+}
+
+pub fn vec4(color: Color) -> Vec4 {
+    Vec4::new(color.r, color.g, color.b, color.a)
+}
+
+pub fn affine(transform: Transform2D) -> Affine2 {
+    Affine2::from_mat2_translation(
+        Mat2::from_cols(vec2(transform.a), vec2(transform.b)),
+        vec2(transform.origin),
+    )
+}
+
+pub fn transform2d(affine: Affine2) -> Transform2D {
+    let Affine2 { matrix2, translation } = affine;
+    Transform2D::from_cols(vector2(matrix2.x_axis), vector2(matrix2.y_axis), vector2(translation))
+}

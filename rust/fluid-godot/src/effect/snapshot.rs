@@ -1,0 +1,147 @@
+//! An effect's settings and shapes as the solver takes them.
+
+use std::sync::Arc;
+
+use fluid_core::{ForceInput, ForceMode, ForceShape, PROFILE_SAMPLES, PathTable};
+use glam::{Affine2, Vec2};
+use godot::classes::{CapsuleShape2D, CircleShape2D, CollisionShape2D, Curve2D, Path2D, RectangleShape2D};
+use godot::prelude::*;
+
+use super::{FluidEffectNode, profile};
+use crate::controller::Paper;
+use crate::convert::{affine, vec2};
+use crate::watch::Derived;
+use crate::{drawn, pictures};
+
+/// Baking tests every node of the table against every sample, so a longer curve is sampled more thinly.
+const MAX_PATH_SAMPLES: u32 = 2048;
+
+/// What an effect keeps between frames.
+#[derive(Default)]
+pub(super) struct Baked {
+    shapes: Option<Vec<Gd<CollisionShape2D>>>,
+    path: Derived<(u32, u32, f64), Option<Arc<PathTable>>>,
+    profile: Derived<(), Option<Arc<[f32; PROFILE_SAMPLES]>>>,
+}
+
+impl Baked {
+    pub fn forget_shapes(&mut self) {
+        self.shapes = None;
+    }
+}
+
+/// The form of a child's shape, if it is one that a field can have.
+pub(super) fn form_of(child: &CollisionShape2D) -> Option<ForceShape> {
+    match_class! { child.get_shape()?,
+        circle @ CircleShape2D => Some(ForceShape::Circle(circle.get_radius())),
+        rectangle @ RectangleShape2D => Some(ForceShape::Rectangle(vec2(rectangle.get_size()))),
+        capsule @ CapsuleShape2D => Some(ForceShape::Capsule(capsule.get_radius(), capsule.get_height())),
+        _ => None,
+    }
+}
+
+impl FluidEffectNode {
+    pub(super) fn shape_children(&self) -> Vec<Gd<CollisionShape2D>> {
+        self.base().get_children().iter_shared().filter_map(|child| child.try_cast().ok()).collect()
+    }
+
+    pub(super) fn needs_shape(&self) -> bool {
+        self.pure_vortex || matches!(self.force_mode, Self::FORCE_RADIAL | Self::FORCE_DIRECTION)
+    }
+
+    /// Adds its fields on the controller of `paper` in this frame.
+    pub fn exert(&mut self, paper: &Paper, forces: &mut Vec<ForceInput>) {
+        if !(self.enabled && self.base().can_process()) {
+            return;
+        }
+        let node = self.to_gd().upcast();
+        let global = {
+            let _reentrant = self.base_mut();
+            drawn::placement(&node).transform
+        };
+        let own = paper.from_global * global;
+        let radial = matches!(self.force_mode, Self::FORCE_RADIAL | Self::FORCE_TEXTURE);
+        let field = ForceInput {
+            transform: own,
+            shape: ForceShape::Unbounded,
+            mode: self.mode(paper, own).unwrap_or(ForceMode::None),
+            strength: (self.strength * if radial { self.direction } else { 1.0 }) as f32,
+            // The paper may be mirrored, and the direction is the one seen on screen.
+            vortex: (-self.vortex_strength * self.vortex_direction) as f32
+                * paper.from_global.matrix2.determinant().signum(),
+            profile: self.strength_gradient.as_ref().map(profile::source).and_then(|source| {
+                self.baked.profile.get(&source, (), || profile::sample(&source).map(Arc::new))
+            }),
+        };
+
+        let children = self.baked.shapes.take().unwrap_or_else(|| self.shape_children());
+        for child in children.iter().filter(|child| !child.is_disabled()) {
+            let Some(shape) = form_of(child) else {
+                self.complaints.report(
+                    &self.base(),
+                    "a shape",
+                    "unsupported",
+                    super::inspector::unsupported(child),
+                );
+                continue;
+            };
+            let transform = if child.is_set_as_top_level() { paper.from_global } else { own }
+                * affine(child.get_transform());
+            forces.push(ForceInput { transform, shape, ..field.clone() });
+        }
+        if children.is_empty() && self.needs_shape() {
+            self.complaints.report(&self.base(), "force_mode", "no shape", super::inspector::NO_SHAPE);
+        } else if children.is_empty() && field.mode != ForceMode::None {
+            forces.push(field);
+        }
+        self.baked.shapes = Some(children);
+    }
+
+    /// `None` if only the vortex acts.
+    fn mode(&mut self, paper: &Paper, own: Affine2) -> Option<ForceMode> {
+        match self.force_mode {
+            _ if self.pure_vortex => None,
+            Self::FORCE_RADIAL => Some(ForceMode::Radial),
+            Self::FORCE_DIRECTION => {
+                Some(ForceMode::Direction(own.transform_vector2(vec2(self.direction_vector))))
+            }
+            Self::FORCE_PATH => self.path_mode(paper),
+            _ => pictures::of_property(
+                &self.base(),
+                &self.complaints,
+                "force_texture",
+                self.force_texture.as_ref(),
+            )
+            .map(|framed| ForceMode::Texture(framed.picture)),
+        }
+    }
+
+    fn path_mode(&mut self, paper: &Paper) -> Option<ForceMode> {
+        let path = self.complaints.find::<Path2D>(&self.base(), "path", &self.path)?;
+        let key = (paper.path_resolution, paper.path_density, self.path_width);
+        let bake = |curve: &Curve2D| {
+            PathTable::bake(&points_of(curve, key.1), 0.5 * key.2 as f32, key.0).map(Arc::new)
+        };
+        let table = path
+            .get_curve()
+            .and_then(|curve| self.baked.path.get(&curve.clone().upcast(), key, || bake(&curve)));
+        let Some(table) = table else {
+            self.complaints.report(
+                &self.base(),
+                "path",
+                "empty",
+                "has no curve to follow. Give the Path2D two points or more.",
+            );
+            return None;
+        };
+        let placed = drawn::placement_for(&path.upcast(), &self.base());
+        Some(ForceMode::Path(table, paper.from_global * placed.transform))
+    }
+}
+
+fn points_of(curve: &Curve2D, density: u32) -> Vec<Vec2> {
+    let spans = (curve.get_point_count() - 1).max(0) as u32;
+    let samples = (spans * density).min(MAX_PATH_SAMPLES);
+    let point = |index: u32| vec2(curve.samplef(index as f32 * spans as f32 / samples as f32));
+    if spans == 0 { Vec::new() } else { (0..=samples).map(point).filter(|point| point.is_finite()).collect() }
+}

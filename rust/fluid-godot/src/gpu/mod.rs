@@ -1,0 +1,137 @@
+//! The only way to the GPU. The main thread names things by id and queues work; a backend does it.
+
+mod buffers;
+mod device;
+mod fallback;
+mod texture;
+
+use std::cell::{Cell, RefCell};
+
+use fluid_core::{Fields, FieldsId, Frame, Texture};
+use godot::classes::{DisplayServer, RenderingServer};
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+pub use buffers::Buffers;
+pub use texture::FluidTexture;
+
+/// A runner, with a way to show its textures in Godot. It lives on one thread.
+trait Backend {
+    fn create(&mut self, fields: Fields);
+    fn destroy(&mut self, id: FieldsId);
+    /// Makes the RenderingServer texture `view` show a field from now on.
+    fn show(&mut self, view: Rid, id: FieldsId, texture: Texture);
+    /// Stops showing a field in `view`, which is then blank.
+    fn hide(&mut self, view: Rid);
+    fn run(&mut self, frame: &Frame);
+    /// A texture as rows of RGBA half floats. It waits for the GPU.
+    fn read(&mut self, id: FieldsId, texture: Texture) -> Vec<u8>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    /// Godot's RenderingDevice, on the render thread.
+    Device,
+    /// wgpu, on the main thread.
+    Fallback,
+    /// No GPU can be used, or the extension has shut down.
+    Nowhere,
+}
+
+thread_local! {
+    static ROUTE: Cell<Option<Route>> = const { Cell::new(None) };
+    static BACKEND: RefCell<Option<Box<dyn Backend>>> = const { RefCell::new(None) };
+}
+
+/// Frames that have been run, kept for their memory.
+static SPARE_FRAMES: Mutex<Vec<Frame>> = Mutex::new(Vec::new());
+
+/// Starts the backend on first use, and has it compile every kernel.
+fn route() -> Route {
+    if let Some(route) = ROUTE.get() {
+        return route;
+    }
+    let route = if RenderingServer::singleton().get_rendering_device().is_some() {
+        on_render_thread(|| BACKEND.set(Some(Box::new(device::Device::new()))));
+        Route::Device
+    } else {
+        match fallback::Fallback::new() {
+            Ok(backend) => {
+                BACKEND.set(Some(Box::new(backend)));
+                Route::Fallback
+            }
+            Err(cause) => {
+                warn_of_no_gpu(&cause.to_string());
+                Route::Nowhere
+            }
+        }
+    };
+    ROUTE.set(Some(route));
+    route
+}
+
+fn warn_of_no_gpu(cause: &str) {
+    // A server without a display has nothing to show, and so nothing to miss.
+    if DisplayServer::singleton().get_name() != "headless" {
+        let text = format!("Fluid FX shows no effects, as it found no GPU with compute shaders ({cause}).");
+        godot::global::push_warning(&[text.to_variant()]);
+    }
+}
+
+fn on_render_thread(work: impl FnOnce() + Send + 'static) {
+    let mut server = RenderingServer::singleton();
+    if server.is_on_render_thread() {
+        return work();
+    }
+    let work = Mutex::new(Some(work));
+    server.call_on_render_thread(&Callable::from_sync_fn("fluid_fx", move |_| {
+        work.lock().take().map_or((), |work| work())
+    }));
+}
+
+fn with_backend(work: impl FnOnce(&mut dyn Backend) + Send + 'static) {
+    let work =
+        || BACKEND.with_borrow_mut(|backend| backend.as_deref_mut().map_or((), |backend| work(backend)));
+    match route() {
+        Route::Device => on_render_thread(work),
+        Route::Fallback => work(),
+        Route::Nowhere => {}
+    }
+}
+
+/// An empty frame to plan into.
+pub fn new_frame() -> Frame {
+    SPARE_FRAMES.lock().pop().unwrap_or_default()
+}
+
+/// Runs a frame.
+pub fn submit(frame: Frame) {
+    let recycle = |mut frame: Frame| {
+        frame.clear();
+        SPARE_FRAMES.lock().push(frame);
+    };
+    if frame.dispatch_count() == 0 {
+        return recycle(frame);
+    }
+    if route() == Route::Nowhere {
+        // Without a GPU there is never any ink.
+        frame.probes().iter().for_each(|probe| probe.answer(&[]));
+        return recycle(frame);
+    }
+    with_backend(move |backend| {
+        backend.run(&frame);
+        recycle(frame);
+    });
+}
+
+/// Frees everything that is left on the GPU.
+pub fn shut_down() {
+    match ROUTE.replace(Some(Route::Nowhere)) {
+        Some(Route::Device) => {
+            on_render_thread(|| drop(BACKEND.take()));
+            RenderingServer::singleton().force_sync();
+        }
+        _ => drop(BACKEND.take()),
+    }
+    *SPARE_FRAMES.lock() = Vec::new();
+}

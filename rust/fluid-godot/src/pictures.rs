@@ -1,0 +1,129 @@
+//! Finds the GPU texture, and the part of it, that a user's `Texture2D` shows.
+
+use fluid_core::{Picture, TextureId};
+use glam::Vec2;
+use godot::classes::{AtlasTexture, CanvasTexture, Texture2D, Viewport, ViewportTexture};
+use godot::prelude::*;
+
+use crate::complaints::Complaints;
+use crate::convert::vec2;
+use crate::gpu::FluidTexture;
+
+/// Atlases nested deeper than this form a loop.
+const MAX_NESTING: u32 = 8;
+
+/// A picture, and where it lies in the texture as the user sees it. An atlas's margin lies around it.
+pub struct Framed {
+    pub picture: Picture,
+    /// The size that the texture reports, in pixels.
+    pub size: Vec2,
+    /// The picture's corner within that size.
+    pub corner: Vec2,
+}
+
+/// Resolves the texture in the property `subject`, or complains once that it cannot be used.
+pub fn of_property(
+    node: &Node,
+    complaints: &Complaints,
+    subject: &'static str,
+    texture: Option<&Gd<Texture2D>>,
+) -> Option<Framed> {
+    let found = texture
+        .ok_or("is empty, and this mode needs it. Give it a texture.")
+        .and_then(|texture| resolve(node, texture, 0));
+    match found {
+        Ok(_) => complaints.withdraw(subject, "unusable"),
+        // A noise texture is generated on a thread, and has nothing to show in its first frames.
+        Err(NOT_READY) => {}
+        Err(message) => complaints.report(node, subject, "unusable", message),
+    }
+    found.ok()
+}
+
+/// All that a viewport shows.
+pub fn of_viewport(viewport: &Viewport) -> Option<Picture> {
+    let texture = viewport.get_texture()?;
+    let picture = whole(&texture.upcast()).ok()?;
+    Some(Picture {
+        premultiplied: viewport.has_transparent_background(),
+        linear: viewport.is_using_hdr_2d(),
+        ..picture
+    })
+}
+
+const NOT_READY: &str = "has no pixels yet.";
+
+fn whole(texture: &Gd<Texture2D>) -> Result<Picture, &'static str> {
+    let size = vec2(texture.get_size());
+    let rid = texture.get_rid();
+    if size.min_element() < 1.0 || !rid.is_valid() {
+        return Err(NOT_READY);
+    }
+    let texture = TextureId(rid.to_u64());
+    Ok(Picture {
+        texture,
+        texture_size: size,
+        origin: Vec2::ZERO,
+        size,
+        premultiplied: false,
+        linear: false,
+        nearest: false,
+    })
+}
+
+fn resolve(node: &Node, texture: &Gd<Texture2D>, depth: u32) -> Result<Framed, &'static str> {
+    let inner = |texture: Option<Gd<Texture2D>>| match texture {
+        Some(texture) if depth < MAX_NESTING => resolve(node, &texture, depth + 1),
+        _ => Err("wraps no texture. Give the AtlasTexture or CanvasTexture one."),
+    };
+    if let Ok(atlas) = texture.clone().try_cast::<AtlasTexture>() {
+        return Ok(crop(inner(atlas.get_atlas())?, atlas.get_region(), atlas.get_margin()));
+    }
+    if let Ok(canvas) = texture.clone().try_cast::<CanvasTexture>() {
+        return inner(canvas.get_diffuse_texture());
+    }
+    if texture.clone().try_cast::<FluidTexture>().is_ok() {
+        return Err(
+            "is a controller's own texture, which is written while brushes are read. Draw it in a SubViewport and use that.",
+        );
+    }
+    let viewport =
+        texture.clone().try_cast::<ViewportTexture>().ok().and_then(|texture| viewport_of(node, &texture));
+    let picture = match viewport {
+        Some(viewport) => of_viewport(&viewport).ok_or(NOT_READY)?,
+        None if texture.is_class("ViewportTexture") => {
+            return Err("shows a viewport that is not in the scene tree. Add the viewport.");
+        }
+        None => whole(texture)?,
+    };
+    Ok(Framed { picture, size: picture.size, corner: Vec2::ZERO })
+}
+
+fn crop(sheet: Framed, region: Rect2, margin: Rect2) -> Framed {
+    let size = Vec2::select(vec2(region.size).cmpgt(Vec2::ZERO), vec2(region.size), sheet.size);
+    let start = vec2(region.position) - sheet.corner;
+    let low = start.clamp(Vec2::ZERO, sheet.picture.size);
+    let high = (start + size).clamp(Vec2::ZERO, sheet.picture.size);
+    let picture = Picture { origin: sheet.picture.origin + low, size: high - low, ..sheet.picture };
+    Framed { picture, size: size + vec2(margin.size), corner: vec2(margin.position) + low - start }
+}
+
+/// A viewport's own texture does not name it, so the tree is searched, once for each texture.
+fn viewport_of(node: &Node, texture: &Gd<ViewportTexture>) -> Option<Gd<Viewport>> {
+    const KEY: &str = "_fluid_fx_viewport";
+    let known = texture.has_meta(KEY).then(|| texture.get_meta(KEY).try_to::<InstanceId>().ok()).flatten();
+    if let Some(viewport) = known.and_then(|id| Gd::try_from_instance_id(id).ok()) {
+        return Some(viewport);
+    }
+    let by_path = texture
+        .get_local_scene()
+        .and_then(|scene| crate::complaints::find_node(&scene, &texture.get_viewport_path_in_scene()));
+    let viewport = by_path.or_else(|| {
+        let root = node.get_tree().get_root()?;
+        let others = root.find_children_ex("*").type_("Viewport").owned(false).done();
+        let mut all = others.iter_shared().map(Gd::cast::<Viewport>).chain([root.upcast()]);
+        all.find(|viewport| viewport.get_texture().as_ref() == Some(texture))
+    })?;
+    texture.clone().set_meta(KEY, &viewport.instance_id().to_variant());
+    Some(viewport)
+}

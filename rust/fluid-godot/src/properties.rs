@@ -1,0 +1,185 @@
+//! Declares a node whose exported properties refuse bad values.
+
+use std::ops::RangeInclusive;
+
+use godot::prelude::*;
+
+/// Why a value is refused: a name for the kind of fault, and what to say after the property's name.
+pub type Refusal = (&'static str, String);
+
+/// What a property accepts.
+pub trait Rule<T> {
+    /// Whether the value decides which other properties the inspector shows.
+    const IS_MODE: bool = false;
+
+    fn check(&self, value: &T) -> Result<(), Refusal>;
+}
+
+/// Any value of its type.
+pub struct Any;
+
+/// A flag that shows or hides other properties.
+pub struct Switch;
+
+/// An enum of so many values.
+pub struct Choices(pub i64);
+
+/// A vector or colour with every component in a range.
+pub struct Each(pub RangeInclusive<f64>);
+
+/// Positions and sizes stay below this many pixels, where 32 bits still resolve one.
+pub const FAR: f64 = 1e7;
+
+impl<T> Rule<T> for Any {
+    fn check(&self, _: &T) -> Result<(), Refusal> {
+        Ok(())
+    }
+}
+
+impl Rule<bool> for Switch {
+    const IS_MODE: bool = true;
+
+    fn check(&self, _: &bool) -> Result<(), Refusal> {
+        Ok(())
+    }
+}
+
+impl Rule<i64> for Choices {
+    const IS_MODE: bool = true;
+
+    fn check(&self, value: &i64) -> Result<(), Refusal> {
+        (0..=self.0 - 1).check(value)
+    }
+}
+
+fn check_all(
+    range: &RangeInclusive<f64>,
+    parts: &[f64],
+    value: &dyn std::fmt::Display,
+) -> Result<(), Refusal> {
+    let Some(part) = parts.iter().find(|part| !range.contains(part)) else { return Ok(()) };
+    let kind = match part {
+        part if part.is_nan() => "not a number",
+        part if part.is_infinite() => "infinite",
+        part if part < range.start() => "too low",
+        _ => "too high",
+    };
+    Err((kind, format!("cannot be {value}. Give it a value from {} to {}.", range.start(), range.end())))
+}
+
+impl Rule<f64> for RangeInclusive<f64> {
+    fn check(&self, value: &f64) -> Result<(), Refusal> {
+        // A scene file or a tween may hand over a limit that was rounded to 32 bits.
+        let rounded = [*self.start(), *self.end()].iter().any(|limit| *limit as f32 == *value as f32);
+        if rounded { Ok(()) } else { check_all(self, &[*value], value) }
+    }
+}
+
+impl Rule<i64> for RangeInclusive<i64> {
+    fn check(&self, value: &i64) -> Result<(), Refusal> {
+        check_all(&(*self.start() as f64..=*self.end() as f64), &[*value as f64], value)
+    }
+}
+
+impl Rule<Vector2> for Each {
+    fn check(&self, value: &Vector2) -> Result<(), Refusal> {
+        check_all(&self.0, &[value.x.into(), value.y.into()], value)
+    }
+}
+
+impl Rule<Vector2i> for Each {
+    fn check(&self, value: &Vector2i) -> Result<(), Refusal> {
+        check_all(&self.0, &[value.x.into(), value.y.into()], value)
+    }
+}
+
+impl Rule<Color> for Each {
+    fn check(&self, value: &Color) -> Result<(), Refusal> {
+        check_all(&self.0, &[value.r, value.g, value.b, value.a].map(f64::from), value)
+    }
+}
+
+/// The verdict of `rule` on `value`, and whether the property is a mode.
+pub fn judge<T, R: Rule<T>>(rule: R, value: &T) -> Result<bool, Refusal> {
+    rule.check(value).map(|()| R::IS_MODE)
+}
+
+/// Declares a Godot class. Each property is `name: Type = default => rule;` under gdext's own attributes.
+///
+/// Its setter keeps the old value, and complains once, when the rule refuses the new one. Otherwise it
+/// calls the class's `fn changed(&mut self, property: &str)`. `state` holds the fields that are not
+/// exported, and `api` the signals and constants, which gdext wants in the same block as the setters.
+macro_rules! checked_class {
+    (
+        $(#[$($class_attribute:tt)*])*
+        pub struct $class:ident: $base:ident {
+            $( $(#[$($attribute:tt)*])* $name:ident: $type:ty = $default:expr => $rule:expr; )*
+        }
+        state { $($state:tt)* }
+        api { $($api:tt)* }
+    ) => {
+        pastey::paste! {
+            #[derive(GodotClass)]
+            $(#[$($class_attribute)*])*
+            #[class(tool, init, base = $base)]
+            pub struct $class {
+                $(
+                    $(#[$($attribute)*])*
+                    #[var(set)]
+                    #[init(val = $default)]
+                    $name: $type,
+                )*
+                complaints: $crate::complaints::Complaints,
+                base: Base<$base>,
+                $($state)*
+            }
+
+            #[godot_api]
+            impl $class {
+                $(
+                    #[func]
+                    fn [<set_ $name>](&mut self, value: $type) {
+                        match $crate::properties::judge($rule, &value) {
+                            Ok(is_mode) => {
+                                self.$name = value;
+                                self.changed(stringify!($name));
+                                $crate::properties::show_change(self, is_mode);
+                            }
+                            Err((kind, message)) => self.complaints.report(&self.base(), stringify!($name), kind, message),
+                        }
+                    }
+                )*
+                $($api)*
+            }
+        }
+    };
+}
+pub(crate) use checked_class;
+
+/// Brings the editor's warnings, gizmo and inspector up to date with a changed property.
+pub fn show_change<T>(object: &mut T, is_mode: bool)
+where
+    T: godot::obj::WithBaseField<Base: Inherits<Node>>,
+{
+    if !godot::classes::Engine::singleton().is_editor_hint() {
+        return;
+    }
+    let base = object.base_mut();
+    let mut node = base.clone().upcast::<Node>();
+    node.update_configuration_warnings();
+    if is_mode {
+        node.notify_property_list_changed();
+    }
+    if let Ok(mut item) = node.try_cast::<godot::classes::CanvasItem>() {
+        item.queue_redraw();
+    }
+}
+
+/// Takes a property out of the inspector if the node's mode ignores it. It is still saved.
+pub fn hide_if(property: &mut godot::register::info::PropertyInfo, ignores: impl Fn(&str) -> bool) {
+    use godot::obj::EngineBitfield;
+    use godot::register::info::PropertyUsageFlags as Usage;
+    if property.usage.is_set(Usage::EDITOR) && ignores(&property.property_name.to_string()) {
+        property.usage = Usage::from_ord(property.usage.ord() & !Usage::EDITOR.ord());
+    }
+}

@@ -1,0 +1,10 @@
+extends Node2D
+## The whole game of the project that holds the add-on and nothing else.
+
+
+func _ready() -> void:
+	for _frame: int in 4:
+		await RenderingServer.frame_post_draw
+	var shown: Color = get_viewport().get_texture().get_image().get_pixel(100, 80)
+	print("ink on screen" if shown.r > 0.9 and shown.g < 0.1 else "no ink, but %s" % shown)
+	get_tree().quit()
