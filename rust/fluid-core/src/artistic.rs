@@ -16,9 +16,9 @@ pub fn viscosity(dial: f32) -> f32 {
     0.01 * dial.powi(4)
 }
 
-/// Vorticity confinement. At 28 eddies grow about as fast as advection smooths them away.
+/// Vorticity confinement. At 28 a stroke curls along its whole length without fraying.
 pub fn confinement(dial: f32) -> f32 {
-    dial / 700.0
+    dial / 480.0
 }
 
 /// The diffusivity of ink. At 0.06 filaments stay sharp; at 1 a stroke doubles its width in a second.
@@ -31,9 +31,10 @@ pub fn extra_decay(dial: f32) -> f32 {
     3.0 * dial
 }
 
-/// The fluid's acceleration under a brush, per unit of the brush's speed.
+/// The fluid's acceleration under a brush, per unit of the brush's speed. Much more than the default tears a
+/// stroke into separate vortices.
 pub fn pull(force_scale: f32, add_scale: f32) -> f32 {
-    0.4 * force_scale * add_scale
+    0.18 * force_scale * add_scale
 }
 
 /// The speed that a brush can give the fluid, per unit of its own.

@@ -101,7 +101,8 @@ fn interpolate(stored: i32, size: vec2i, x: Parents, y: Parents) -> f32 {
     let near = above(stored, size, vec2i(x.near.x, y.near.y));
     let across = above(stored, size, vec2i(x.far.x, y.near.y));
     let down = above(stored, size, vec2i(x.near.x, y.far.y));
-    return near + x.share.x * (across - near) + y.share.y * (down - near);
+    let far = above(stored, size, vec2i(x.far.x, y.far.y));
+    return mix(mix(near, across, x.share.x), mix(down, far, x.share.x), y.share.y);
 }
 
 // With no open edge the fluid's volume is fixed, so the mean flux per flow cell cannot be removed.
