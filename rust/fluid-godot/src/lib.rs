@@ -5,6 +5,7 @@ mod complaints;
 mod controller;
 mod convert;
 mod drawn;
+mod editor;
 mod effect;
 mod gpu;
 mod pictures;
