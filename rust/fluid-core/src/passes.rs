@@ -11,7 +11,7 @@ use crate::{Dispatch, Extra, Fields, Frame, Layout};
 /// The heat kernel's weights stay positive up to this viscosity * dt / spacing².
 const MAX_SMOOTHING: f32 = 0.25;
 /// The sweeps damp the eigenvalues of the scaled Laplacian from this one up to 2. Coarser levels take the rest.
-const SMOOTHED_FROM: f32 = 0.32;
+const SMOOTHED_FROM: f32 = 0.19;
 /// A dispatch of so few workgroups leaves the GPU idle, so each may as well solve all coarser levels itself.
 const FEW_GROUPS: u32 = 16;
 /// Up to this many workgroups, solving a second level costs less than another dispatch.
