@@ -8,7 +8,7 @@ import package::fluid::lib::input::{bilinear, load_step, now};
 import package::fluid::lib::fields::{GROUP_SIDE, ink, moved_ink_out};
 import package::fluid::lib::edges::{fold, fold_uv, overhang};
 import package::fluid::lib::numbers::{hash, round_randomly};
-import package::fluid::lib::trace::{cubic_weights, trace};
+import package::fluid::lib::trace::{cubic_weights, flow_at, trace};
 
 // `place` is in texels, with whole numbers at their centres.
 fn ink_between(place: vec2f) -> vec4f {
@@ -36,6 +36,18 @@ fn sharp_ink(corner: vec2i, t: vec2f) -> vec4f {
     return clamp(row * cubic_weights(t.x) + column * cubic_weights(t.y) - mix(top, bottom, t.y), low, high);
 }
 
+// The divergence that the ink meets at `point`. Where suction packs it, the same ink is scaled step
+// after step, so this must be exactly that of the interpolated velocity, which is smoother than the grid's.
+fn divergence_met(point: vec2f, stored: f32) -> f32 {
+    if now.squeeze_radius == 0.0 || abs(stored) < 0.1 {
+        return stored;
+    }
+    let half = 0.5 * now.extent / vec2f(now.texels);
+    let x = vec2f(half.x, 0.0);
+    let y = vec2f(0.0, half.y);
+    return dot(vec2f(flow_at(point + x).x - flow_at(point - x).x, flow_at(point + y).y - flow_at(point - y).y), 0.5 / half);
+}
+
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     load_step();
@@ -52,6 +64,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let outside = overhang(before * texel_size - path.travel) / texel_size;
 
     let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset));
-    let scale = exp(clamp(-path.flow.w * now.dt, -2.0, 1.0)) * saturate(1.0 - 2.0 * max(outside.x, outside.y));
+    let divergence = divergence_met(before * texel_size - 0.5 * path.travel, path.flow.w);
+    let scale = exp(clamp(-divergence * now.dt, -2.0, 1.0)) * saturate(1.0 - 2.0 * max(outside.x, outside.y));
     textureStore(moved_ink_out, texel, round_randomly(moved * scale, hash(texel, ~now.serial)));
 }

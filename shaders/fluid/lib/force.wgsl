@@ -16,7 +16,7 @@ import package::fluid::lib::pictures::read_picture;
 const FIELD_SPEED: f32 = 0.5;
 const FIELD_RESPONSE: f32 = 6.0;
 // At strength 1, a radial flow crosses this many radii per second.
-const RADIAL_RATE: f32 = 1.3;
+const RADIAL_RATE: f32 = 1.0;
 // The share of the radius within which radial and circling flows slow down to rest.
 const CORE: f32 = 0.25;
 // The share of the radius from which a field fades out, so that its outline does not show.
@@ -69,7 +69,7 @@ fn strength_at(force: Force, depth: f32) -> f32 {
 
 // What a radial flow carries out of the outline at `depth`, per area of the whole shape.
 fn radial_flux(force: Force, depth: f32) -> f32 {
-    return 2.0 * depth * depth * strength_at(force, depth) / (depth + CORE);
+    return 2.0 * depth * depth * strength_at(force, depth) / length(vec2f(depth, CORE));
 }
 
 fn radial_divergence(force: Force, depth: f32) -> f32 {

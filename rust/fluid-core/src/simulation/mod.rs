@@ -24,7 +24,7 @@ pub const LONGEST_FRAME: f32 = LONGEST_STEP * MAX_STEPS as f32;
 /// The seconds between two looks for ink while nothing is emitted.
 const PROBE_INTERVAL: f32 = 0.1;
 /// The tightest that suction packs ink: in area units, and at least in texels.
-const SQUEEZE_RADIUS: (f32, f32) = (0.014, 2.5);
+const SQUEEZE_RADIUS: (f32, f32) = (0.014, 5.0);
 
 /// What a simulation is given in a frame.
 #[derive(Clone, Copy)]

@@ -174,6 +174,12 @@ impl Faces {
         (grid(self.cells).map(squared).sum::<f64>() / f64::from(self.cells.element_product())).sqrt() as f32
     }
 
+    /// Infinite if any value is not finite.
+    pub fn top_speed(&self) -> f32 {
+        let speed = |cell| Some(self.at(cell).length()).filter(|speed| speed.is_finite()).unwrap_or(f32::INFINITY);
+        grid(self.cells).map(speed).fold(0.0, f32::max)
+    }
+
     pub fn energy(&self) -> f64 {
         grid(self.cells).map(|cell| f64::from(self.at(cell).length_squared())).sum()
     }

@@ -3,5 +3,7 @@
 //! Ignored tests are the long ones; `cargo xtask test --long` runs them.
 
 mod accuracy;
+mod conservation;
 mod lab;
 mod pressure;
+mod stability;

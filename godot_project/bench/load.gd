@@ -1,0 +1,102 @@
+extends Node2D
+## A load for the benchmark: a grid of effects whose brushes move, each kept over half full of ink.
+
+const EFFECT: PackedScene = preload("res://bench/effect.tscn")
+## Frames between the large splats that replace the ink that has faded.
+const REFILL_FRAMES: int = 24
+
+var count: int = 1
+var texture_size: Vector2i = Vector2i(768, 512)
+var simulation_scale: float = 0.5
+var brush_count: int = 1
+var force_count: int = 0
+var asleep: bool = false
+
+var _fluids: Array[FluidSimulationController] = []
+var _brushes: Array[FluidBrushNode] = []
+var _homes: PackedVector2Array = []
+var _frame: int = 0
+
+
+func _ready() -> void:
+	var window: Vector2 = get_viewport_rect().size
+	var columns: int = ceili(sqrt(count))
+	for index: int in count:
+		var effect: Node2D = _make_effect()
+		effect.scale = window / Vector2(texture_size) / columns
+		effect.position = window * _grid_place(index, count)
+		add_child(effect)
+	set_process(not asleep)
+
+
+func _process(_delta: float) -> void:
+	_frame += 1
+	var reach: Vector2 = 0.35 * Vector2(texture_size) / sqrt(sqrt(brush_count))
+	var swing: Vector2 = reach * Vector2(cos(0.05 * _frame), sin(0.08 * _frame))
+	for index: int in _brushes.size():
+		_brushes[index].position = _homes[index] + (swing if index % 2 == 0 else -swing)
+	for index: int in range(_frame % REFILL_FRAMES, count, REFILL_FRAMES):
+		_refill(_fluids[index])
+
+
+## The share of the first effect's area that holds visible ink.
+func coverage() -> float:
+	var image: Image = _fluids[0].get_dye_image()
+	image.resize(96, 64, Image.INTERPOLATE_NEAREST)
+	var inked: int = 0
+	for y: int in 64:
+		for x: int in 96:
+			inked += int(image.get_pixel(x, y).a > _fluids[0].dye_alpha_cutoff)
+	return inked / (96.0 * 64.0)
+
+
+func _make_effect() -> Node2D:
+	var effect: Node2D = EFFECT.instantiate()
+	var fluid: FluidSimulationController = effect.get_node(^"Fluid")
+	fluid.texture_size = texture_size
+	fluid.simulation_scale = simulation_scale
+	_fluids.append(fluid)
+	var first: FluidBrushNode = effect.get_node(^"Brush")
+	first.emitting = not asleep
+	for index: int in brush_count:
+		var brush: FluidBrushNode = first if index == 0 else first.duplicate()
+		if index > 0:
+			brush.input_color = Color.from_hsv(index * 0.13, 0.7, 1.0)
+			effect.add_child(brush)
+		_brushes.append(brush)
+		_homes.append(0.8 * _in_area(index, brush_count))
+	for index: int in force_count:
+		effect.add_child(_make_force(index))
+	return effect
+
+
+func _make_force(index: int) -> FluidEffectNode:
+	var force: FluidEffectNode = FluidEffectNode.new()
+	force.position = _in_area(index, force_count)
+	force.force_mode = index % 2
+	force.direction = 1.0 if index % 4 == 0 else -1.0
+	force.vortex_strength = 0.5
+	var circle: CircleShape2D = CircleShape2D.new()
+	circle.radius = 50.0
+	var shape: CollisionShape2D = CollisionShape2D.new()
+	shape.shape = circle
+	force.add_child(shape)
+	return force
+
+
+func _refill(fluid: FluidSimulationController) -> void:
+	var radius: float = 0.5 * texture_size.y * fluid.global_scale.y
+	for side: float in [-1.0, 1.0]:
+		var place: Vector2 = fluid.to_global(Vector2(0.22 * side * texture_size.x, 0.0))
+		var color: Color = Color.from_hsv(0.003 * _frame + 0.2 * side, 0.7, 0.9, 0.6)
+		fluid.splat(place, radius, color, Vector2(0.0, 0.1 * side * radius))
+
+
+func _in_area(index: int, total: int) -> Vector2:
+	return (_grid_place(index, total) - Vector2(0.5, 0.5)) * Vector2(texture_size)
+
+
+## The centre of a cell of the smallest square grid of [param total] cells, from 0 to 1.
+func _grid_place(index: int, total: int) -> Vector2:
+	var columns: int = ceili(sqrt(total))
+	return (Vector2(index % columns, floori(index / float(columns))) + Vector2(0.5, 0.5)) / columns
