@@ -1,23 +1,23 @@
 // Carries the flow and its traits one step, and applies every force.
 //
 // Reads the state, the pressure, the velocity texture, the traits and the ink's density. Writes the
-// moved velocity, the applied pressure, the divergence asked for, and the next traits.
+// moved velocity, the applied pressure, the divergence asked for, the motion and the next traits.
 //
 // Advection is semi-Lagrangian (Stam 1999) with cubic interpolation. Half of the last pressure impulse
 // acts before it and half after, which keeps the energy that advecting and then projecting loses
 // (Zehnder, Narain and Thomaszewski 2018). Vorticity confinement follows Fedkiw, Stam and Jensen 2001.
 
-import package::fluid::lib::input::{bilinear, forces, load_step, now, segments, words};
+import package::fluid::lib::input::{bilinear, fenced, forces, now, rules, segments, words};
 import package::fluid::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_MOVED, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, cargo, fade, grid, ink,
-    next_cargo_out, next_fade_out, set_face_velocity, velocity,
+    motion_out, next_cargo_out, next_fade_out, set_face_velocity, velocity,
 };
 import package::fluid::lib::bins::bin;
 import package::fluid::lib::edges::{
-    flow_uv, fold, fold_uv, gather, hold, mirror_sign, overhang, stencil_x, stencil_y,
+    flow_uv, fold, fold_uv, gather, hold, inside, mirror_sign, overhang,
 };
 import package::fluid::lib::force::apply_force;
-import package::fluid::lib::numbers::{hash, round_randomly};
+import package::fluid::lib::numbers::{hash, round_nearest, round_randomly};
 import package::fluid::lib::parcel::Parcel;
 import package::fluid::lib::stir::stir;
 import package::fluid::lib::trace::{cubic_weights, flow_at, trace, unscrolled};
@@ -28,7 +28,7 @@ const FLOW_TILE: u32 = 15;
 // Confinement looks for a vortex's centre this far around, in area units, and at least a cell and a half.
 const CONFINEMENT_REACH: f32 = 0.006;
 // The weight of the traits around a cell, through which they reach where ink is about to diffuse.
-const TRAIT_SEEPAGE: f32 = 0.002;
+const TRAIT_SEEPAGE: f32 = 0.004;
 
 // What a cell's centre hands to its faces: velocity becomes velocity * keep + push.
 struct Change {
@@ -42,13 +42,12 @@ var<workgroup> changes: array<Change, 256>;
 fn carried_traits(origin: vec2f) -> Traits {
     let uv = flow_uv(origin);
     let own = textureSampleLevel(fade, bilinear, uv, 0.0);
-    var fade_sum = own;
-    for (var corner = 0; corner < 4; corner++) {
-        let near = flow_uv(origin + (vec2f(vec2i(corner & 1, corner >> 1u)) - 0.5) * now.cell);
-        fade_sum += TRAIT_SEEPAGE * textureSampleLevel(fade, bilinear, near, 0.0);
-    }
+    // One diagonal on even steps, the other on odd ones.
+    let reach = now.cell * vec2f(0.7, select(0.7, -0.7, (now.serial & 1u) == 0u));
+    let around = textureSampleLevel(fade, bilinear, flow_uv(origin + reach), 0.0)
+        + textureSampleLevel(fade, bilinear, flow_uv(origin - reach), 0.0);
     let carried = unweighted(own, textureSampleLevel(cargo, bilinear, uv, 0.0));
-    return Traits(unweighted(fade_sum, vec4f(0.0)).fade, carried.cargo);
+    return Traits(unweighted(own + TRAIT_SEEPAGE * around, vec4f(0.0)).fade, carried.cargo);
 }
 
 fn curl_size(point: vec2f) -> f32 {
@@ -63,19 +62,21 @@ fn confinement(origin: vec2f, curl: f32) -> vec2f {
     );
     // Where the curl is level there is no centre to turn around, only rounding noise.
     let towards = slope / (length(slope) + 0.1 * abs(curl) + 1e-6);
-    return now.confinement * now.dt * curl * vec2f(towards.y, -towards.x);
+    return rules().confinement * now.dt * curl * vec2f(towards.y, -towards.x);
 }
 
 fn arrive(point: vec2f) -> Parcel {
     let before = unscrolled(point);
-    let travel = trace(before).travel;
+    let path = trace(before);
+    let travel = path.travel;
     let origin = before - travel;
     let flow = flow_at(origin);
-    let texel = origin / now.extent * vec2f(now.texels);
+    let texel = origin / now.texel;
 
     var parcel: Parcel;
     parcel.point = point;
     parcel.travel = travel;
+    parcel.divergence = path.flow.w;
     parcel.velocity = flow.xy;
     parcel.push = confinement(origin, flow.z);
     parcel.density = textureSampleLevel(ink, bilinear, fold_uv(texel, now.texels), 0.0).a;
@@ -85,17 +86,21 @@ fn arrive(point: vec2f) -> Parcel {
 }
 
 fn change_of(parcel: Parcel) -> Change {
-    var keep = exp(-(max(parcel.traits.cargo.z, now.least_drag) + now.idle_drag) * now.dt);
+    var keep = exp(-(max(parcel.traits.cargo.z, rules().least_drag) + rules().idle_drag) * now.dt);
     var push = parcel.push;
-    if !parcel.touched && length(parcel.velocity) < now.still_below {
+    if !parcel.brushed && !parcel.forced && length(parcel.velocity) < rules().still_below {
         keep = 0.0;
         push = vec2f(0.0);
     }
-    let limit = min(now.max_speed / max(length(parcel.velocity * keep + push), 1e-9), 1.0);
+    let limit = min(rules().max_speed / max(length(parcel.velocity * keep + push), 1e-9), 1.0);
     return Change(parcel.travel, push * limit + parcel.impulse, keep * limit);
 }
 
-fn store_traits(cell: vec2i, parcel: Parcel) {
+fn store_centre(cell: vec2i, parcel: Parcel) {
+    let moved = vec4f(parcel.travel / now.texel, parcel.divergence * now.dt, f32(parcel.forced));
+    textureStore(motion_out, cell, round_nearest(moved));
+    grid[at(PLANE_SOURCE, cell)] = parcel.source;
+
     let weight = weight_of(parcel.density);
     let random = hash(cell, now.serial);
     let carried = parcel.traits.cargo;
@@ -113,24 +118,32 @@ fn cubic(values: mat4x4f, t: vec2f) -> f32 {
 
 // Fluid that comes from beyond the area is at rest.
 fn presence(origin: vec2f) -> f32 {
-    let cells = overhang(origin) / now.cell;
+    let cells = overhang(origin) * now.per_cell;
     return saturate(1.0 - max(cells.x, cells.y));
 }
 
 fn advected(cell: vec2i, travel_x: vec2f, travel_y: vec2f) -> vec2f {
     let origin_x = unscrolled((vec2f(cell) + vec2f(0.0, 0.5)) * now.cell) - travel_x;
     let origin_y = unscrolled((vec2f(cell) + vec2f(0.5, 0.0)) * now.cell) - travel_y;
-    let x = origin_x / now.cell - vec2f(0.0, 0.5);
-    let y = origin_y / now.cell - vec2f(0.5, 0.0);
+    let x = origin_x * now.per_cell - vec2f(0.0, 0.5);
+    let y = origin_y * now.per_cell - vec2f(0.5, 0.0);
     return vec2f(
-        presence(origin_x) * cubic(gather(stencil_x(PLANE_STATE, vec2i(floor(x)) - 1, 1)), fract(x)),
-        presence(origin_y) * cubic(gather(stencil_y(PLANE_STATE, vec2i(floor(y)) - 1, 1)), fract(y)),
+        presence(origin_x) * cubic(gather(PLANE_STATE, 0u, vec2i(floor(x)) - 1, 1), fract(x)),
+        presence(origin_y) * cubic(gather(PLANE_STATE, 1u, vec2i(floor(y)) - 1, 1), fract(y)),
     );
 }
 
-// The last step's pressure, moved with the area by whole cells.
-fn old_pressure(cell: vec2i) -> f32 {
-    let shift = vec2i(round(now.scroll_shift * vec2f(now.cells) / vec2f(now.texels)));
+// The last step's pressure in a cell and in its left and top neighbours, moved with the area by whole cells.
+fn old_pressures(cell: vec2i) -> vec3f {
+    let shift = vec2i(round(now.scroll_shift * now.texel * now.per_cell));
+    if inside(cell - 1, now.cells - 1) && inside(cell + shift - 1, now.cells - 1) {
+        let index = at(PLANE_PRESSURE, cell + shift);
+        return vec3f(grid[index], grid[index - 1], grid[index - now.cells.x - 1]);
+    }
+    return vec3f(mirrored_pressure(cell, shift), mirrored_pressure(cell - vec2i(1, 0), shift), mirrored_pressure(cell - vec2i(0, 1), shift));
+}
+
+fn mirrored_pressure(cell: vec2i, shift: vec2i) -> f32 {
     return mirror_sign(cell) * grid[at(PLANE_PRESSURE, fold(fold(cell, now.cells) + shift, now.cells))];
 }
 
@@ -140,14 +153,14 @@ fn main(
     @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    load_step();
+    fenced();
     let cell = vec2i(group.xy * FLOW_TILE + local.xy) - 1;
     var parcel = arrive((vec2f(fold(cell, now.cells)) + 0.5) * now.cell);
     let near_segments = bin(now.segment_bins, parcel.point);
     for (var n = near_segments.x; n < near_segments.y; n++) {
         stir(&parcel, segments[words[n]]);
     }
-    let near_forces = bin(now.force_bins, parcel.point);
+    let near_forces = bin(rules().force_bins, parcel.point);
     for (var n = near_forces.x; n < near_forces.y; n++) {
         apply_force(&parcel, forces[words[n]]);
     }
@@ -158,18 +171,17 @@ fn main(
         return;
     }
 
-    let pressure = old_pressure(cell);
+    let pressure = old_pressures(cell);
     if all(cell < now.cells) {
-        store_traits(cell, parcel);
-        grid[at(PLANE_SOURCE, cell)] = parcel.source;
-        grid[at(PLANE_APPLIED, cell)] = now.pressure_carry * pressure;
+        store_centre(cell, parcel);
+        grid[at(PLANE_APPLIED, cell)] = rules().pressure_carry * pressure.x;
     }
     let left = changes[thread - 1u];
     let top = changes[thread - GROUP_SIDE];
     let keep = 0.5 * (own.keep + vec2f(left.keep, top.keep));
     let push = 0.5 * (own.push + vec2f(left.push.x, top.push.y));
     let moved = advected(cell, 0.5 * (own.travel + left.travel), 0.5 * (own.travel + top.travel));
-    let gradient = (pressure - vec2f(old_pressure(cell - vec2i(1, 0)), old_pressure(cell - vec2i(0, 1)))) / now.cell;
-    let pushed = keep * (moved + 0.5 * gradient) + push - now.pressure_carry * gradient;
+    let gradient = (pressure.x - pressure.yz) * now.per_cell;
+    let pushed = keep * (moved + 0.5 * gradient) + push - rules().pressure_carry * gradient;
     set_face_velocity(PLANE_MOVED, cell, hold(cell, pushed));
 }

@@ -1,14 +1,14 @@
 // Carries the ink along the flow.
 //
-// Reads the ink and the last step's velocity texture; writes the moved ink. The interpolation is
+// Reads the ink and the motion texture; writes the moved ink. The interpolation is
 // cubic, clamped to the four nearest texels (Bermejo and Staniforth 1992), so that filaments stay
 // sharp without ringing. Ink thickens where the flow converges and thins where it spreads.
 
-import package::fluid::lib::input::{bilinear, load_step, now};
+import package::fluid::lib::input::{bilinear, fenced, now};
 import package::fluid::lib::fields::{GROUP_SIDE, ink, moved_ink_out};
 import package::fluid::lib::edges::{fold, fold_uv, overhang};
 import package::fluid::lib::numbers::{hash, round_randomly};
-import package::fluid::lib::trace::{cubic_weights, flow_at, trace};
+import package::fluid::lib::trace::{cubic_weights, motion_at};
 
 // `place` is in texels, with whole numbers at their centres.
 fn ink_between(place: vec2f) -> vec4f {
@@ -36,35 +36,34 @@ fn sharp_ink(corner: vec2i, t: vec2f) -> vec4f {
     return clamp(row * cubic_weights(t.x) + column * cubic_weights(t.y) - mix(top, bottom, t.y), low, high);
 }
 
-// The divergence that the ink meets at `point`. Where suction packs it, the same ink is scaled step
-// after step, so this must be exactly that of the interpolated velocity, which is smoother than the grid's.
-fn divergence_met(point: vec2f, stored: f32) -> f32 {
-    if now.squeeze_radius == 0.0 || abs(stored) < 0.1 {
-        return stored;
+// How much the step thickens the ink at `point`. Where suction packs it, the same ink is scaled step
+// after step, so this must be exactly the area of the patch that a texel is taken from.
+fn thickening(point: vec2f, thinning: f32) -> f32 {
+    if now.squeeze_radius == 0.0 || abs(thinning) < 0.1 * now.dt {
+        return exp(clamp(-thinning, -2.0, 1.0));
     }
-    let half = 0.5 * now.extent / vec2f(now.texels);
-    let x = vec2f(half.x, 0.0);
-    let y = vec2f(0.0, half.y);
-    return dot(vec2f(flow_at(point + x).x - flow_at(point - x).x, flow_at(point + y).y - flow_at(point - y).y), 0.5 / half);
+    let half = 0.5 * now.texel;
+    let across = vec2f(1.0, 0.0) + motion_at(point - vec2f(half.x, 0.0)).xy - motion_at(point + vec2f(half.x, 0.0)).xy;
+    let down = vec2f(0.0, 1.0) + motion_at(point - vec2f(0.0, half.y)).xy - motion_at(point + vec2f(0.0, half.y)).xy;
+    return clamp(across.x * down.y - across.y * down.x, 0.1, 3.0);
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    load_step();
+    fenced();
     let texel = vec2i(id.xy);
     if any(texel >= now.texels) {
         return;
     }
     // Whole texels and fractions are kept apart, so that a scroll in still fluid copies exactly.
-    let texel_size = now.extent / vec2f(now.texels);
-    let before = (vec2f(texel) + 0.5) * now.scroll_scale + now.scroll_shift;
-    let path = trace(before * texel_size);
+    let centre = vec2f(texel) + 0.5;
+    let before = centre * now.scroll_scale + now.scroll_shift;
+    let path = motion_at(centre * now.texel);
     let start = floor(before);
-    let offset = (before - start - 0.5) - path.travel / texel_size;
-    let outside = overhang(before * texel_size - path.travel) / texel_size;
+    let offset = (before - start - 0.5) - path.xy;
+    let outside = overhang((before - path.xy) * now.texel) / now.texel;
 
     let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset));
-    let divergence = divergence_met(before * texel_size - 0.5 * path.travel, path.flow.w);
-    let scale = exp(clamp(-divergence * now.dt, -2.0, 1.0)) * saturate(1.0 - 2.0 * max(outside.x, outside.y));
+    let scale = thickening(centre * now.texel, path.z) * saturate(1.0 - 2.0 * max(outside.x, outside.y));
     textureStore(moved_ink_out, texel, round_randomly(moved * scale, hash(texel, ~now.serial)));
 }

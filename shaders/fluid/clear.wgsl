@@ -1,6 +1,6 @@
 // Empties a simulation: the ink, the velocity, the pressure and the next traits.
 
-import package::fluid::lib::input::{load_step, now};
+import package::fluid::lib::input::{fenced, now};
 import package::fluid::lib::fields::{
     GROUP_SIDE, PLANE_PRESSURE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
     set_face_velocity, velocity_out,
@@ -8,7 +8,7 @@ import package::fluid::lib::fields::{
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    load_step();
+    fenced();
     let index = vec2i(id.xy);
     if all(index < now.texels) {
         textureStore(ink_out, index, vec4f(0.0));

@@ -1,6 +1,6 @@
 // Sums the flux of level `a` into the next coarser levels.
 
-import package::fluid::lib::input::{call, load_step};
+import package::fluid::lib::input::{fenced, now};
 import package::fluid::lib::fields::GROUP_SIDE;
 import package::fluid::lib::levels::{flux_at, level_at, sum_up};
 
@@ -10,7 +10,7 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    load_step();
-    let level = i32(call.a);
-    sum_up(level, group.xy, thread, flux_at(level_at(level), vec2i(id.xy)));
+    fenced();
+    let level = level_at(i32(now.a));
+    sum_up(level, group.xy, thread, flux_at(level, vec2i(id.xy)));
 }

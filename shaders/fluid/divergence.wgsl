@@ -4,18 +4,18 @@
 // curl and the first levels' flux. `b` is 1 for a later V-cycle of the same step: viscosity has been
 // applied then, and so has the pressure so far.
 
-import package::fluid::lib::input::{call, load_step, now};
+import package::fluid::lib::input::{fenced, now, rules};
 import package::fluid::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_UNPROJECTED, at, grid,
     set_faces,
 };
-import package::fluid::lib::edges::{gather, heat_kernel, hold, stencil_x, stencil_y};
-import package::fluid::lib::levels::{store_flux, sum_up};
+import package::fluid::lib::edges::{gather, heat_kernel, hold};
+import package::fluid::lib::levels::{level_at, store_flux, sum_up};
 
 fn measure(cell: vec2i) -> f32 {
-    let u = gather(stencil_x(call.a, cell - 1, 1));
-    let v = gather(stencil_y(call.a, cell - 1, 1));
-    let amount = select(now.viscosity, vec2f(0.0), call.b == 1u);
+    let u = gather(now.a, 0u, cell - 1, 1);
+    let v = gather(now.a, 1u, cell - 1, 1);
+    let amount = select(rules().viscosity, vec2f(0.0), now.b == 1u);
     let across = heat_kernel(amount.x);
     let down = heat_kernel(amount.y);
     let low = hold(cell, vec2f(dot(u * down, across), dot(v * down, across)));
@@ -23,12 +23,12 @@ fn measure(cell: vec2i) -> f32 {
     set_faces(PLANE_UNPROJECTED, cell, low, high);
 
     let shear = vec2f(dot(v[1] + v[2], vec4f(-1.0, 0.0, 1.0, 0.0)), dot(u[2] - u[0], vec4f(0.0, 1.0, 1.0, 0.0)));
-    grid[at(PLANE_CURL, cell)] = dot(shear / now.cell, vec2f(0.25, -0.25));
-    if call.b == 1u {
+    grid[at(PLANE_CURL, cell)] = dot(shear * now.per_cell, vec2f(0.25, -0.25));
+    if now.b == 1u {
         grid[at(PLANE_APPLIED, cell)] = grid[at(PLANE_PRESSURE, cell)];
     }
     let flux = dot(high - low, now.cell.yx) - grid[at(PLANE_SOURCE, cell)] * now.cell.x * now.cell.y;
-    store_flux(0, cell, flux);
+    store_flux(level_at(0), cell, flux);
     return flux;
 }
 
@@ -38,10 +38,10 @@ fn main(
     @builtin(workgroup_id) group: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    load_step();
+    fenced();
     var flux = 0.0;
     if all(vec2i(id.xy) < now.cells) {
         flux = measure(vec2i(id.xy));
     }
-    sum_up(0, group.xy, thread, flux);
+    sum_up(level_at(0), group.xy, thread, flux);
 }

@@ -1,22 +1,21 @@
 // Diffuses and fades the moved ink, lays the step's strokes, and reports whether any ink is left.
 //
-// Reads the moved ink, the next traits and the last step's velocity texture; writes the ink.
+// Reads the moved ink, the next traits and the motion texture; writes the ink.
 
-import package::fluid::lib::input::{
-    BRUSH_INKS, bilinear, brushes, forces, has, load_step, now, segments, words,
-};
+import package::fluid::lib::input::{BRUSH_INKS, bilinear, brushes, fenced, has, now, rules, segments, words};
 import package::fluid::lib::fields::{GROUP_SIDE, ink_out, moved_ink, next_cargo, next_fade, report};
 import package::fluid::lib::bins::bin;
 import package::fluid::lib::edges::{flow_uv, fold, fold_uv};
-import package::fluid::lib::force::depth_in;
 import package::fluid::lib::numbers::{hash, round_randomly};
 import package::fluid::lib::paint::{BLEED_REACH, bleed, paint};
 import package::fluid::lib::touch::{crossing_of, nearest_spot, stamp_reach, touch_of};
-import package::fluid::lib::trace::{flow_at, unscrolled};
+import package::fluid::lib::trace::motion_at;
 import package::fluid::lib::traits::{DIFFUSIVITY_UNIT, unweighted};
 
 // The most that a texel takes from each of its four neighbours. Above 1/8 a checkerboard would flip.
 const MAX_EXCHANGE: f32 = 0.125;
+// From this diffusivity on, ink is meant to spread, and the threshold must not eat its front.
+const STRONG_DIFFUSIVITY: f32 = 1.0;
 // Thinner ink than this is gone: a half float cannot fade it any further.
 const TRACE_DENSITY: f32 = 1e-4;
 // Suction can pile ink up without end. This leaves room below the limit of a half float.
@@ -29,7 +28,7 @@ fn moved_at(place: vec2f) -> vec4f {
 // What diffusion adds. A strong one reaches further instead of taking more, along axes that turn
 // from step to step so that no cross shows.
 fn diffusion(texel: vec2i, own: vec4f, diffusivity: f32) -> vec4f {
-    let per_unit = vec2f(now.texels) / now.extent;
+    let per_unit = 1.0 / now.texel;
     let spread = diffusivity * DIFFUSIVITY_UNIT * now.dt;
     let amount = spread * per_unit * per_unit;
     if max(amount.x, amount.y) <= MAX_EXCHANGE {
@@ -50,21 +49,21 @@ fn diffusion(texel: vec2i, own: vec4f, diffusivity: f32) -> vec4f {
 // Spreads ink as fast as a converging flow squeezes it. Without this it would collapse into one
 // texel, where no interpolation keeps its amount. Both texels of a pair agree on what they trade.
 fn back_pressure(texel: vec2i, own: vec4f) -> vec4f {
-    let texel_size = now.extent / vec2f(now.texels);
-    let stride = max(vec2i(now.squeeze_radius / texel_size), vec2i(1));
+    let stride = max(vec2i(now.squeeze_radius / now.texel), vec2i(1));
     var sum = vec4f(0.0);
     for (var side = 0; side < 4; side++) {
         let way = select(vec2i(1, 0), vec2i(0, 1), side > 1) * select(stride, -stride, (side & 1) == 1);
-        let between = (vec2f(texel) + 0.5 + 0.5 * vec2f(way)) * texel_size;
-        let squeeze = max(-flow_at(unscrolled(between)).w, 0.0) * now.dt;
-        let distance = vec2f(way) * texel_size / now.squeeze_radius;
+        let between = (vec2f(texel) + 0.5 + 0.5 * vec2f(way)) * now.texel;
+        let squeeze = max(-motion_at(between).z, 0.0);
+        let distance = vec2f(way) * now.texel / now.squeeze_radius;
         let other = textureLoad(moved_ink, fold(texel + way, now.texels), 0);
         sum += min(0.5 * squeeze / dot(distance, distance), MAX_EXCHANGE) * (other - own);
     }
     return sum;
 }
 
-fn aged(texel: vec2i, point: vec2f) -> vec4f {
+// The moved ink after diffusion and fading. `spreading` is set where a strong diffusion is filling it.
+fn aged(texel: vec2i, point: vec2f, spreading: ptr<function, bool>) -> vec4f {
     let own = textureLoad(moved_ink, texel, 0);
     let fade = textureSampleLevel(next_fade, bilinear, flow_uv(point), 0.0);
     let traits = unweighted(fade, vec4f(0.0)).fade;
@@ -76,37 +75,30 @@ fn aged(texel: vec2i, point: vec2f) -> vec4f {
         return vec4f(0.0);
     }
     var rate = traits.x;
-    if now.distance_decay > 0.0 || now.speed_decay > 0.0 {
+    if rules().distance_decay > 0.0 || rules().speed_decay > 0.0 {
         let travelled = unweighted(fade, textureSampleLevel(next_cargo, bilinear, flow_uv(point), 0.0)).cargo.x;
-        rate += now.distance_decay * travelled + now.speed_decay * length(flow_at(unscrolled(point)).xy);
+        rate += rules().distance_decay * travelled + rules().speed_decay * length(motion_at(point).xy * now.texel) / now.dt;
     }
-    return max(ink, vec4f(0.0)) * max(exp(-rate * now.dt) - (traits.y + now.evaporation) * now.dt / ink.a, 0.0);
-}
-
-fn under_force(point: vec2f) -> bool {
-    let near = bin(now.force_bins, point);
-    for (var n = near.x; n < near.y; n++) {
-        if depth_in(forces[words[n]], point) < 1.0 {
-            return true;
-        }
-    }
-    return false;
+    let kept = max(exp(-rate * now.dt) - (traits.y + rules().evaporation) * now.dt / ink.a, 0.0);
+    *spreading = traits.z > STRONG_DIFFUSIVITY && ink.a * kept > own.a;
+    return max(ink, vec4f(0.0)) * kept;
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    load_step();
+    fenced();
     let texel = vec2i(id.xy);
     if any(texel >= now.texels) {
         return;
     }
-    let point = (vec2f(texel) + 0.5) * now.extent / vec2f(now.texels);
-    var ink = aged(texel, point);
+    let point = (vec2f(texel) + 0.5) * now.texel;
+    // Ink that is still growing is spared the threshold.
+    var growing = false;
+    var ink = aged(texel, point, &growing);
 
-    var under_brush = false;
     let near = bin(now.segment_bins, point);
     if near.x < near.y {
-        let travel = flow_at(unscrolled(point)).xy * now.dt;
+        let travel = motion_at(point).xy * now.texel;
         for (var n = near.x; n < near.y; n++) {
             let segment = segments[words[n]];
             let line = crossing_of(segment, point, travel);
@@ -121,17 +113,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             }
             if miss < stamp_reach(brush) {
                 let touch = touch_of(brush, segment, line);
-                under_brush = under_brush || touch.after.a > 0.0;
+                growing = growing || touch.after.a > 0.0;
                 if inks && touch.after.a > 0.0 {
                     ink = paint(ink, brush, segment, line, touch);
                 }
             }
         }
     }
-    if ink.a > 0.0 && ink.a < now.clear_below && !under_brush && !under_force(point) {
+    if ink.a > 0.0 && ink.a < rules().clear_below && !growing && motion_at(point).w == 0.0 {
         ink = vec4f(0.0);
     }
-    if now.visible_above >= 0.0 && ink.a > now.visible_above {
+    if rules().visible_above >= 0.0 && ink.a > rules().visible_above {
         report[0] = now.serial;
     }
     ink *= MAX_DENSITY / max(ink.a, MAX_DENSITY);

@@ -4,31 +4,35 @@
 // and the velocity texture. `b` is 1 in the last V-cycle of a step, which also applies the first half
 // of the next step's pressure impulse to the state.
 
-import package::fluid::lib::input::{call, load_step, now};
+import package::fluid::lib::input::{fenced, now, rules};
 import package::fluid::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_STATE, PLANE_UNPROJECTED, at, face_velocity, grid,
     set_faces, velocity_out,
 };
-import package::fluid::lib::edges::{fold, wraps};
 import package::fluid::lib::numbers::round_nearest;
-import package::fluid::lib::window::{SWEEPS, solve, span_of, window_value};
+import package::fluid::lib::window::{SWEEPS, solve, window_value};
 
 // The window less the rings that the sweeps spoil, and one more for the gradient.
 const PROJECT_TILE: u32 = 22;
 
-fn applied_at(cell: vec2i) -> f32 {
-    let home = fold(cell, now.cells);
-    return select(0.0, grid[at(PLANE_APPLIED, home)], all(wraps() | (home == cell)));
+// The applied pressure in the left, top, right and bottom neighbours; zero beyond an edge.
+fn applied_around(cell: vec2i, on_edge: vec4<bool>) -> vec4f {
+    let step = vec4i(-1, -now.cells.x - 1, 1, now.cells.x + 1);
+    let index = at(PLANE_APPLIED, cell) + step * select(vec4i(1), 1 - now.cells.xyxy, on_edge);
+    let values = vec4f(grid[index.x], grid[index.y], grid[index.z], grid[index.w]);
+    return select(values, values * vec4f(now.wrap.xyxy), on_edge);
 }
 
 fn project(cell: vec2i, place: vec2i) {
     let x = vec2i(1, 0);
     let y = vec2i(0, 1);
-    let span = span_of(0, cell);
+    let on_edge = cell.xyxy == vec4i(0, 0, now.cells - 1);
     // Differences towards the left, top, right and bottom neighbours become gradients on those faces.
-    let to_gradient = vec4f(-span.low / now.cell, span.high / now.cell);
-    let added = now.firmness * window_value(place);
-    let added_around = now.firmness
+    // An open edge's pressure is half a cell away.
+    let passes = select(vec4f(1.0), 2.0 * now.open.xzyw + vec4f(now.wrap.xyxy), on_edge);
+    let to_gradient = passes * vec4f(-now.per_cell, now.per_cell);
+    let added = rules().firmness * window_value(place);
+    let added_around = rules().firmness
         * vec4f(window_value(place - x), window_value(place - y), window_value(place + x), window_value(place + y));
     let unprojected = vec4f(
         face_velocity(PLANE_UNPROJECTED, cell),
@@ -37,16 +41,16 @@ fn project(cell: vec2i, place: vec2i) {
     );
     let faces = unprojected - (added_around - added) * to_gradient;
 
-    let pressure = applied_at(cell) + added;
-    let around = vec4f(applied_at(cell - x), applied_at(cell - y), applied_at(cell + x), applied_at(cell + y));
-    let state = faces - 0.5 * f32(call.b) * (around + added_around - pressure) * to_gradient;
+    let pressure = grid[at(PLANE_APPLIED, cell)] + added;
+    let around = applied_around(cell, on_edge);
+    let state = faces - 0.5 * f32(now.b) * (around + added_around - pressure) * to_gradient;
     let curl = grid[at(PLANE_CURL, cell)];
     set_faces(PLANE_STATE, cell, state.xy, state.zw);
     grid[at(PLANE_PRESSURE, cell)] = pressure;
 
     let centre = 0.5 * (faces.xy + faces.zw);
-    let limit = min(now.max_speed / max(length(centre), 1e-9), 1.0);
-    let divergence = dot(faces.zw - faces.xy, 1.0 / now.cell);
+    let limit = min(rules().max_speed / max(length(centre), 1e-9), 1.0);
+    let divergence = dot(faces.zw - faces.xy, now.per_cell);
     textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, divergence * limit)));
 }
 
@@ -56,10 +60,10 @@ fn main(
     @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    load_step();
+    fenced();
     let margin = SWEEPS + 1u;
     let origin = vec2i(group.xy * PROJECT_TILE) - i32(margin);
-    solve(i32(call.a), 0, origin, vec2i(local.xy));
+    solve(i32(now.a), 0, origin, vec2i(local.xy));
 
     for (var n = thread; n < PROJECT_TILE * PROJECT_TILE; n += GROUP_SIDE * GROUP_SIDE) {
         let place = vec2i(vec2u(n % PROJECT_TILE, n / PROJECT_TILE) + margin);

@@ -2,7 +2,7 @@
 //
 // Reads those levels' flux and the pressure of the level above `a`. See lib/window.wgsl.
 
-import package::fluid::lib::input::{call, load_step};
+import package::fluid::lib::input::{fenced, now};
 import package::fluid::lib::fields::{GROUP_SIDE, grid};
 import package::fluid::lib::levels::level_at;
 import package::fluid::lib::window::{SWEEPS, solve, window_value};
@@ -16,11 +16,11 @@ fn main(
     @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    load_step();
+    fenced();
     let origin = vec2i(group.xy * RELAX_TILE) - i32(SWEEPS);
-    solve(i32(call.a), i32(call.b), origin, vec2i(local.xy));
+    solve(i32(now.a), i32(now.b), origin, vec2i(local.xy));
 
-    let level = level_at(i32(call.b));
+    let level = level_at(i32(now.b));
     for (var n = thread; n < RELAX_TILE * RELAX_TILE; n += GROUP_SIDE * GROUP_SIDE) {
         let place = vec2i(vec2u(n % RELAX_TILE, n / RELAX_TILE) + SWEEPS);
         let cell = origin + place;

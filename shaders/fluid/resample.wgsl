@@ -2,7 +2,7 @@
 //
 // `a` holds the bits of the old fields' pixels per area unit.
 
-import package::fluid::lib::input::{bilinear, call, load_step, now};
+import package::fluid::lib::input::{bilinear, fenced, now};
 import package::fluid::lib::fields::{
     GROUP_SIDE, PLANE_PRESSURE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
     set_face_velocity, velocity_out,
@@ -24,10 +24,10 @@ fn stretched(field: texture_2d<f32>, place: vec2f, size: vec2i) -> vec4f {
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    load_step();
+    fenced();
     let index = vec2i(id.xy);
     let centre = vec2f(index) + 0.5;
-    let to_units = 1.0 / bitcast<f32>(call.a);
+    let to_units = 1.0 / bitcast<f32>(now.a);
     if all(index < now.texels) {
         textureStore(ink_out, index, stretched(old_ink, centre, now.texels));
     }

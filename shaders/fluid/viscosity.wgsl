@@ -6,26 +6,26 @@
 // Rounds of doubling spacing add up to the heat kernel of any width (Burt 1981). All weights are
 // positive, so it is stable at any viscosity, and the count of rounds grows with its logarithm.
 
-import package::fluid::lib::input::{call, load_step, now};
+import package::fluid::lib::input::{fenced, now};
 import package::fluid::lib::fields::{GROUP_SIDE, set_face_velocity};
-import package::fluid::lib::edges::{gather, heat_kernel, hold, stencil_x, stencil_y};
+import package::fluid::lib::edges::{gather, heat_kernel, hold};
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    load_step();
+    fenced();
     let cell = vec2i(id.xy);
     if any(cell > now.cells) {
         return;
     }
-    let plane = call.a & 255u;
-    let stride = i32(call.b);
-    let ratio = min(now.cell.x, now.cell.y) / now.cell;
-    let amount = bitcast<f32>(call.c) * ratio * ratio;
+    let plane = now.a & 255u;
+    let stride = i32(now.b);
+    let ratio = min(now.cell.x, now.cell.y) * now.per_cell;
+    let amount = bitcast<f32>(now.c) * ratio * ratio;
     let across = heat_kernel(amount.x);
     let down = heat_kernel(amount.y);
     let smoothed = vec2f(
-        dot(gather(stencil_x(plane, cell - stride, stride)) * down, across),
-        dot(gather(stencil_y(plane, cell - stride, stride)) * down, across),
+        dot(gather(plane, 0u, cell - stride, stride) * down, across),
+        dot(gather(plane, 1u, cell - stride, stride) * down, across),
     );
-    set_face_velocity(call.a >> 8u, cell, hold(cell, smoothed));
+    set_face_velocity(now.a >> 8u, cell, hold(cell, smoothed));
 }

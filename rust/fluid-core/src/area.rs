@@ -49,7 +49,7 @@ impl Area {
     /// The columns of the matrix from an offset in the area to the space that `basis` puts on the paper.
     /// `None` if that space is flat.
     pub(crate) fn inverse(self, basis: Mat2) -> Option<Vec4> {
-        let columns = Vec4::from_array((basis / self.unit()).inverse().to_cols_array());
+        let columns = Vec4::from_array((basis / self.unit()).try_inverse()?.to_cols_array());
         (columns.is_finite() && columns.abs().max_element() < 1e7).then_some(columns)
     }
 }

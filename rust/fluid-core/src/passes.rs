@@ -23,8 +23,8 @@ pub(crate) struct Passes<'a> {
     pub fields: Fields,
     pub odd: bool,
     pub stage: usize,
-    /// The index of the `Step` in the input buffer.
-    pub step: u32,
+    /// The push constants of the step being planned.
+    pub call: Call,
 }
 
 /// The viscosity of a step, split between the passes that apply it.
@@ -56,6 +56,11 @@ pub(crate) fn pressure_effort(iterations: u32) -> (u32, Vec4) {
 }
 
 impl Passes<'_> {
+    /// Sets the constants of the passes that follow.
+    pub fn begin(&mut self, call: Call, step: &Step) {
+        self.call = Call { step: self.frame.push(step), ..call };
+    }
+
     /// One time step: carry the flow and the ink, inject and confine, diffuse, paint, project.
     ///
     /// The ink moves with the flow that the step began with. It therefore needs no stage of its own,
@@ -67,13 +72,19 @@ impl Passes<'_> {
             _ => (Kernel::AdvectFlowTextured, Kernel::FinishInkTextured),
         };
         self.then(advect_flow, groups(flow + 1, FLOW_TILE), [0; 3], pictures);
-        self.beside(Kernel::AdvectInk, groups(ink, GROUP_SIDE), [0; 3], Extra::None);
+        self.aside(1, Kernel::AdvectInk, groups(ink, GROUP_SIDE), Extra::None);
+        let ink_moved = self.stage + 1;
         let mut plane = self.diffuse(viscosity.rest);
         for cycle in 0..cycles {
             self.measure(plane, cycle > 0);
             let level = self.solve_coarse_levels();
             if cycle == 0 {
-                self.beside(finish_ink, groups(ink, GROUP_SIDE), [0; 3], pictures);
+                self.aside(
+                    usize::from(self.stage == ink_moved),
+                    finish_ink,
+                    groups(ink, GROUP_SIDE),
+                    pictures,
+                );
             }
             let last = u32::from(cycle + 1 == cycles);
             self.then(Kernel::Project, groups(flow, PROJECT_TILE), [level, last, 0], Extra::None);
@@ -148,23 +159,26 @@ impl Passes<'_> {
     fn coarsest_with(&self, finest: u32, tile: u32) -> u32 {
         let layout = self.fields.layout;
         match groups(layout.level(finest), tile).element_product() {
-            ..=FEW_GROUPS => layout.top_level(),
+            ..=FEW_GROUPS if layout.top_level() < finest + WINDOW_LEVELS => layout.top_level(),
             count if count <= SOME_GROUPS => finest + 1,
             _ => finest,
         }
     }
 
-    fn then(&mut self, kernel: Kernel, groups: UVec2, arguments: [u32; 3], extra: Extra) {
+    /// Adds a dispatch in a new stage.
+    fn then(&mut self, kernel: Kernel, groups: UVec2, [a, b, c]: [u32; 3], extra: Extra) {
+        let dispatch = self.dispatch(kernel, groups, extra);
+        self.frame.add(self.stage, Dispatch { call: Call { a, b, c, ..self.call }, ..dispatch });
         self.stage += 1;
-        self.beside(kernel, groups, arguments, extra);
     }
 
-    fn beside(&mut self, kernel: Kernel, groups: UVec2, [a, b, c]: [u32; 3], extra: Extra) {
-        let call = Call { step: self.step, a, b, c };
-        self.frame.add(
-            self.stage - 1,
-            Dispatch { kernel, fields: self.fields.id, odd: self.odd, extra, call, groups },
-        );
+    /// Adds a dispatch beside the last one, or beside the one that comes `later` stages after it.
+    fn aside(&mut self, later: usize, kernel: Kernel, groups: UVec2, extra: Extra) {
+        self.frame.add(self.stage - 1 + later, self.dispatch(kernel, groups, extra));
+    }
+
+    fn dispatch(&self, kernel: Kernel, groups: UVec2, extra: Extra) -> Dispatch {
+        Dispatch { kernel, fields: self.fields.id, odd: self.odd, extra, call: self.call, groups }
     }
 }
 

@@ -11,6 +11,8 @@ pub enum Texture {
     MovedInk,
     /// Velocity, curl and divergence at cell centres.
     Velocity,
+    /// How far the fluid travelled in the step, for the ink passes.
+    Motion,
     /// The ink's fade traits, on even steps.
     FadeEven,
     /// The same on odd steps.
@@ -23,10 +25,11 @@ pub enum Texture {
 
 impl Texture {
     /// Every texture, in the order of their values.
-    pub const ALL: [Texture; 7] = [
+    pub const ALL: [Texture; 8] = [
         Self::Ink,
         Self::MovedInk,
         Self::Velocity,
+        Self::Motion,
         Self::FadeEven,
         Self::FadeOdd,
         Self::CargoEven,
@@ -68,6 +71,7 @@ impl Resource {
             "ink" => Self::Texture(Texture::Ink),
             "moved_ink" => Self::Texture(Texture::MovedInk),
             "velocity" => Self::Texture(Texture::Velocity),
+            "motion" => Self::Texture(Texture::Motion),
             "fade" => pair(Texture::FadeEven, Texture::FadeOdd),
             "cargo" => pair(Texture::CargoEven, Texture::CargoOdd),
             "grid" => Self::Grid,

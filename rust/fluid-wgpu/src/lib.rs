@@ -40,7 +40,7 @@ impl Runner {
         }))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: wgpu::Features::IMMEDIATES,
-            required_limits: wgpu::Limits { max_immediate_size: 16, ..Default::default() },
+            required_limits: adapter.limits(),
             ..Default::default()
         }))?;
         let sampler = device.create_sampler(&wgpu::SamplerDescriptor {

@@ -1,6 +1,6 @@
 // What lies beyond the edges of the area.
 
-import package::fluid::lib::input::now;
+import package::fluid::lib::input::{now, rules};
 import package::fluid::lib::fields::{at, grid};
 
 fn wraps() -> vec2<bool> {
@@ -14,11 +14,15 @@ fn modulo(index: vec2i, size: vec2i) -> vec2i {
 
 // The element of a field of `size` that stands in for `index`.
 fn fold(index: vec2i, size: vec2i) -> vec2i {
-    return select(clamp(index, vec2i(0), size - 1), modulo(index, size), wraps());
+    let clamped = clamp(index, vec2i(0), size - 1);
+    if any(wraps()) {
+        return select(clamped, modulo(index, size), wraps());
+    }
+    return clamped;
 }
 
 fn inside(index: vec2i, size: vec2i) -> bool {
-    return all(index >= vec2i(0)) && all(index < size);
+    return all(vec2u(index) < vec2u(size));
 }
 
 // The texture coordinate of a position given in elements of a field of `size`.
@@ -28,7 +32,7 @@ fn fold_uv(position: vec2f, size: vec2i) -> vec2f {
 
 // The texture coordinate, on the flow grid, of a point of the area.
 fn flow_uv(point: vec2f) -> vec2f {
-    return fold_uv(point / now.cell, now.cells);
+    return fold_uv(point * now.per_cell, now.cells);
 }
 
 // How far a point is beyond the area on each axis.
@@ -38,10 +42,13 @@ fn overhang(point: vec2f) -> vec2f {
 
 // Replaces the velocity on a cell's left and top faces where they lie on a closed edge.
 fn hold(cell: vec2i, value: vec2f) -> vec2f {
+    if inside(cell - 1, now.cells - 1) {
+        return value;
+    }
     let low = cell == vec2i(0);
     let on_edge = (low | (cell == now.cells)) & !wraps();
     let closed = select(now.open.yw, now.open.xz, low) == vec2f(0.0);
-    return select(value, select(now.edge_normal.yw, now.edge_normal.xz, low), on_edge & closed);
+    return select(value, select(rules().edge_normal.yw, rules().edge_normal.xz, low), on_edge & closed);
 }
 
 // The pressure is zero on an open edge, so its mirror image is negative. Closed faces are held.
@@ -71,46 +78,40 @@ fn mirrored_taps(index: vec4i, cells: i32, wrap: i32, gap: i32, fixed: vec2f, va
     return Taps(clamp(mirrored, vec4i(0), vec4i(cells - gap)), 1.0 - low - high, low * value.x + high * value.y);
 }
 
-// A 4 by 4 patch of one velocity component.
-struct Stencil {
-    plane: u32,
-    x: Taps,
-    y: Taps,
+fn tapped_row(plane: u32, x: Taps, row: i32, scale: f32, bias: f32) -> vec4f {
+    let index = at(plane, vec2i(0, row)) + x.index;
+    return bias + scale * (x.bias + x.scale * vec4f(grid[index.x], grid[index.y], grid[index.z], grid[index.w]));
 }
 
-// The values of the x velocity at `first` and the next three steps of `stride` on both axes.
-fn stencil_x(plane: u32, first: vec2i, stride: i32) -> Stencil {
+fn plain_row(index: i32, stride: i32) -> vec4f {
+    return vec4f(grid[index], grid[index + stride], grid[index + 2 * stride], grid[index + 3 * stride]);
+}
+
+// Four by four values of the velocity along `axis`, from `first` in steps of `stride`. Element n is row n.
+fn gather(planes: u32, axis: u32, first: vec2i, stride: i32) -> mat4x4f {
+    let plane = planes + axis;
+    if all(first >= vec2i(0)) && all(first + 3 * stride < now.cells) {
+        let index = at(plane, first);
+        let down = stride * (now.cells.x + 1);
+        return mat4x4f(
+            plain_row(index, stride),
+            plain_row(index + down, stride),
+            plain_row(index + 2 * down, stride),
+            plain_row(index + 3 * down, stride),
+        );
+    }
+    // The edges that this component crosses hold it unless they are open; the others if they grip.
+    let crosses = vec4u(0u, 0u, 1u, 1u) == vec4u(axis);
+    let fixed = select(rules().grip, 1.0 - now.open, crosses);
+    let value = select(rules().edge_tangent, rules().edge_normal, crosses);
     let run = vec4i(0, 1, 2, 3) * stride;
-    return Stencil(
-        plane,
-        mirrored_taps(first.x + run, now.cells.x, now.wrap.x, 0, 1.0 - now.open.xy, now.edge_normal.xy),
-        mirrored_taps(first.y + run, now.cells.y, now.wrap.y, 1, now.grip.zw, now.edge_tangent.zw),
-    );
-}
-
-fn stencil_y(plane: u32, first: vec2i, stride: i32) -> Stencil {
-    let run = vec4i(0, 1, 2, 3) * stride;
-    return Stencil(
-        plane + 1u,
-        mirrored_taps(first.x + run, now.cells.x, now.wrap.x, 1, now.grip.xy, now.edge_tangent.xy),
-        mirrored_taps(first.y + run, now.cells.y, now.wrap.y, 0, 1.0 - now.open.zw, now.edge_normal.zw),
-    );
-}
-
-fn stencil_row(stencil: Stencil, row: i32, scale: f32, bias: f32) -> vec4f {
-    let index = at(stencil.plane, vec2i(0, row)) + stencil.x.index;
-    let values = vec4f(grid[index.x], grid[index.y], grid[index.z], grid[index.w]);
-    return bias + scale * (stencil.x.bias + stencil.x.scale * values);
-}
-
-// The patch's values: element n of the matrix is row n.
-fn gather(stencil: Stencil) -> mat4x4f {
-    let y = stencil.y;
+    let x = mirrored_taps(first.x + run, now.cells.x, now.wrap.x, i32(axis), fixed.xy, value.xy);
+    let y = mirrored_taps(first.y + run, now.cells.y, now.wrap.y, 1 - i32(axis), fixed.zw, value.zw);
     return mat4x4f(
-        stencil_row(stencil, y.index.x, y.scale.x, y.bias.x),
-        stencil_row(stencil, y.index.y, y.scale.y, y.bias.y),
-        stencil_row(stencil, y.index.z, y.scale.z, y.bias.z),
-        stencil_row(stencil, y.index.w, y.scale.w, y.bias.w),
+        tapped_row(plane, x, y.index.x, y.scale.x, y.bias.x),
+        tapped_row(plane, x, y.index.y, y.scale.y, y.bias.y),
+        tapped_row(plane, x, y.index.z, y.scale.z, y.bias.z),
+        tapped_row(plane, x, y.index.w, y.scale.w, y.bias.w),
     );
 }
 

@@ -11,6 +11,10 @@ import package::fluid::lib::input::now;
 // At cell centres: velocity in pixels per second, curl and divergence.
 @group(1) @binding(4) var velocity: texture_2d<f32>;
 @group(1) @binding(5) var velocity_out: texture_storage_2d<rgba16float, write>;
+// At cell centres: the step's travel in texels, the logarithm of how much it thins the ink, and 1
+// under a force.
+@group(1) @binding(14) var motion: texture_2d<f32>;
+@group(1) @binding(15) var motion_out: texture_storage_2d<rgba16float, write>;
 // What the ink and the flow carry. See traits.wgsl.
 @group(1) @binding(6) var fade: texture_2d<f32>;
 @group(1) @binding(7) var next_fade: texture_2d<f32>;

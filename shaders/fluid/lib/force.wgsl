@@ -22,7 +22,9 @@ const CORE: f32 = 0.25;
 // The share of the radius from which a field fades out, so that its outline does not show.
 const RIM: f32 = 0.75;
 // How strongly a path's flow leans towards the path at its edge.
-const PATH_PULL: f32 = 0.5;
+const PATH_PULL: f32 = 0.8;
+// How many times the fluid takes on a path's velocity while it flows one area unit.
+const PATH_GRIP: f32 = 50.0;
 
 // The way to the nearest point of the path, then the path's direction there.
 fn path_at(force: Force, point: vec2f) -> vec4f {
@@ -108,7 +110,7 @@ fn apply_force(parcel: ptr<function, Parcel>, force: Force) {
     if depth >= 1.0 {
         return;
     }
-    (*parcel).touched = true;
+    (*parcel).forced = true;
     let speed = FIELD_SPEED * strength_at(force, depth);
     if force.mode == FORCE_RADIAL {
         (*parcel).source += radial_divergence(force, depth);
@@ -118,7 +120,9 @@ fn apply_force(parcel: ptr<function, Parcel>, force: Force) {
         let path = path_at(force, point);
         let lean = PATH_PULL * path.xy / max(force.path_width, length(path.xy));
         let way = transformed(force.from_path, direction_of(path.zw) * sign(force.strength) + lean);
-        blow(parcel, direction_of(way) * abs(force.strength) * speed);
+        // It also takes away the flow across the path, or a fast current would fly out of every bend.
+        let grip = 1.0 - exp(-PATH_GRIP * abs(force.strength * speed) * now.dt);
+        (*parcel).push += grip * (direction_of(way) * abs(force.strength) * speed - (*parcel).velocity - (*parcel).push);
     }
     @if(textured)
     if force.mode == FORCE_TEXTURE {

@@ -4,10 +4,40 @@
 // Lengths are in area units: the origin is the area's top left corner, y points down, and the
 // shorter side is 1. Times are in seconds. Values per edge are ordered left, right, top, bottom.
 
-// One time step of one simulation.
-struct Step {
+// One dispatch: the push constants. They hold what nearly every thread reads, as they cost neither a
+// load nor a register. 128 bytes is the most that Vulkan guarantees.
+struct Call {
+    // Its entry in `steps`. Each kernel says what it takes `a`, `b` and `c` for.
+    step: u32,
+    a: u32,
+    b: u32,
+    c: u32,
     // 1 where the pressure is zero and fluid passes freely.
     open: vec4f,
+    cells: vec2i,
+    texels: vec2i,
+    // 1 for an axis whose ends are joined.
+    wrap: vec2i,
+    extent: vec2f,
+    // The size of a cell, one over that, and the size of a texel.
+    cell: vec2f,
+    per_cell: vec2f,
+    texel: vec2f,
+    // Maps a texel of this step's area to the last step's: texel * scale + shift.
+    scroll_scale: vec2f,
+    scroll_shift: vec2f,
+    dt: f32,
+    pixels_per_unit: f32,
+    // The radius down to which a converging flow may squeeze ink; 0 when nothing makes it converge.
+    squeeze_radius: f32,
+    serial: u32,
+    top_level: i32,
+    // Where the bins of the segments start in `words`. See bins.wgsl.
+    segment_bins: u32,
+}
+
+// The rest of what describes one time step of one simulation.
+struct Step {
     // 1 where the edge drags the fluid along with it.
     grip: vec4f,
     // The velocity of each edge, across it and along it.
@@ -15,22 +45,11 @@ struct Step {
     edge_tangent: vec4f,
     // The weight of each pressure sweep; 0 for a sweep that is left out.
     relaxation: vec4f,
-    cells: vec2i,
-    texels: vec2i,
-    // 1 for an axis whose ends are joined.
-    wrap: vec2i,
-    extent: vec2f,
-    cell: vec2f,
-    // Maps a texel of this step's area to the last step's: texel * scale + shift.
-    scroll_scale: vec2f,
-    scroll_shift: vec2f,
     // The area's corner on the paper, which keeps noise in place while the area moves.
     origin: vec2f,
     // The part of viscosity * dt / cell^2 that the divergence pass applies.
     viscosity: vec2f,
-    dt: f32,
     time: f32,
-    pixels_per_unit: f32,
     // The share of the last pressure impulse that is applied again.
     pressure_carry: f32,
     // The share of the new pressure that is applied.
@@ -46,14 +65,9 @@ struct Step {
     evaporation: f32,
     distance_decay: f32,
     speed_decay: f32,
-    // The radius down to which a converging flow may squeeze ink; 0 when nothing makes it converge.
-    squeeze_radius: f32,
     // Ink denser than this is reported as visible; negative when no report is wanted.
     visible_above: f32,
-    serial: u32,
-    top_level: i32,
-    // Where the bins of segments and of forces start in `words`. See bins.wgsl.
-    segment_bins: u32,
+    // Where the bins of the forces start in `words`.
     force_bins: u32,
 }
 
@@ -188,15 +202,7 @@ const FORCE_PATH: u32 = 3;
 const FORCE_TEXTURE: u32 = 4;
 const PROFILE_SAMPLES: u32 = 32;
 
-// The constants of one dispatch. Each kernel says what it takes `a`, `b` and `c` for.
-struct Call {
-    step: u32,
-    a: u32,
-    b: u32,
-    c: u32,
-}
-
-var<immediate> call: Call;
+var<immediate> now: Call;
 
 @group(0) @binding(0) var<storage> steps: array<Step>;
 @group(0) @binding(1) var<storage> brushes: array<Brush>;
@@ -211,11 +217,13 @@ var<immediate> call: Call;
 // global one wherever a written buffer changes its use. Clearing this one each frame causes that.
 @group(0) @binding(8) var<storage, read_write> fence: u32;
 
-var<private> now: Step;
-
-fn load_step() {
+// Every kernel calls this, so that it binds the fence.
+fn fenced() {
     _ = &fence;
-    now = steps[call.step];
+}
+
+fn rules() -> Step {
+    return steps[now.step];
 }
 
 fn has(flags: u32, flag: u32) -> bool {

@@ -9,23 +9,37 @@ import package::fluid::lib::edges::inside;
 const LEVELS_PER_SUM: u32 = 4;
 
 struct Level {
+    number: i32,
     size: vec2i,
+    // Where its two fields start in `grid`.
     flux: i32,
     pressure: i32,
 }
 
-fn level_size(level: i32) -> vec2i {
-    return ((now.cells - 1) >> vec2u(u32(level))) + 1;
+fn level_size(number: i32) -> vec2i {
+    return ((now.cells - 1) >> vec2u(u32(number))) + 1;
 }
 
-fn level_at(level: i32) -> Level {
-    var start = at(PLANES, vec2i(0));
-    for (var finer = 0; finer < level; finer++) {
-        let size = level_size(finer);
-        start += 2 * size.x * size.y;
+fn level_from(number: i32, start: i32) -> Level {
+    let size = level_size(number);
+    return Level(number, size, start, start + size.x * size.y);
+}
+
+fn coarser(level: Level) -> Level {
+    return level_from(level.number + 1, 2 * level.pressure - level.flux);
+}
+
+fn finer(level: Level) -> Level {
+    let size = level_size(level.number - 1);
+    return level_from(level.number - 1, level.flux - 2 * size.x * size.y);
+}
+
+fn level_at(number: i32) -> Level {
+    var level = level_from(0, at(PLANES, vec2i(0)));
+    while level.number < number {
+        level = coarser(level);
     }
-    let size = level_size(level);
-    return Level(size, start, start + size.x * size.y);
+    return level;
 }
 
 fn flux_at(level: Level, cell: vec2i) -> f32 {
@@ -35,22 +49,23 @@ fn flux_at(level: Level, cell: vec2i) -> f32 {
     return grid[level.flux + cell.y * level.size.x + cell.x];
 }
 
-fn store_flux(level: i32, cell: vec2i, flux: f32) {
-    let place = level_at(level);
-    if level <= now.top_level && inside(cell, place.size) {
-        grid[place.flux + cell.y * place.size.x + cell.x] = flux;
+fn store_flux(level: Level, cell: vec2i, flux: f32) {
+    if level.number <= now.top_level && inside(cell, level.size) {
+        grid[level.flux + cell.y * level.size.x + cell.x] = flux;
     }
 }
 
 // 16², 8², 4², 2² and 1 sums, one after the other.
 var<workgroup> sums: array<f32, 341>;
 
-// Sums each thread's flux, of `level`, into the next LEVELS_PER_SUM levels.
-fn sum_up(level: i32, group: vec2u, thread: u32, flux: f32) {
+// Sums each thread's flux, of the level `first`, into the next LEVELS_PER_SUM levels.
+fn sum_up(first: Level, group: vec2u, thread: u32, flux: f32) {
     sums[thread] = flux;
     var start = 0u;
+    var level = first;
     for (var up = 1u; up <= LEVELS_PER_SUM; up++) {
         workgroupBarrier();
+        level = coarser(level);
         let side = GROUP_SIDE >> up;
         let next = start + 4u * side * side;
         if thread < side * side {
@@ -59,7 +74,7 @@ fn sum_up(level: i32, group: vec2u, thread: u32, flux: f32) {
             let bottom = top + 2u * side;
             let sum = (sums[top] + sums[top + 1u]) + (sums[bottom] + sums[bottom + 1u]);
             sums[next + thread] = sum;
-            store_flux(level + i32(up), vec2i(group * side + cell), sum);
+            store_flux(level, vec2i(group * side + cell), sum);
         }
         start = next;
     }

@@ -4,7 +4,7 @@
 // Each segment takes the parcel from the coverage it had to the coverage it gets, so a stroke has one
 // density however it is cut into frames, and only a second pass adds to the first.
 
-import package::fluid::lib::input::{Brush, BRUSH_TEXTURED, SEGMENT_FRESH, Segment, has};
+import package::fluid::lib::input::{BRUSH_TEXTURED, Brush, SEGMENT_FRESH, Segment, has};
 import package::fluid::lib::stamp::{ink_color, stamp};
 import package::fluid::lib::touch::{Crossing, Touch, nearest_spot, painted};
 

@@ -5,6 +5,8 @@ import package::fluid::lib::traits::Traits;
 struct Parcel {
     point: vec2f,
     travel: vec2f,
+    // The divergence that it met on the way.
+    divergence: f32,
     // Its velocity as it came, and what is added to that.
     velocity: vec2f,
     push: vec2f,
@@ -16,8 +18,8 @@ struct Parcel {
     traits: Traits,
     // What live textures show here now; `traits` holds what they showed a step ago.
     content: f32,
-    // Under a brush or a force.
-    touched: bool,
+    brushed: bool,
+    forced: bool,
 }
 
 // The velocity to add so that the parcel gains `gain` along `direction`, less as it nears `top_speed`.

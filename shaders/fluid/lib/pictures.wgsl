@@ -1,8 +1,6 @@
 // Reads the textures that users give to brushes and forces.
 
-import package::fluid::lib::input::{
-    Picture, PICTURE_LINEAR, PICTURE_NEAREST, PICTURE_PREMULTIPLIED, bilinear, has,
-};
+import package::fluid::lib::input::{PICTURE_LINEAR, PICTURE_NEAREST, PICTURE_PREMULTIPLIED, Picture, bilinear, has};
 
 // Separate bindings: indexing an array of textures is not portable. With the simulation's own four,
 // they make the sixteen that Vulkan guarantees.

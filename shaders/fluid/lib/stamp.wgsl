@@ -1,8 +1,8 @@
 // The shape and colour of a brush at a spot of its stamp, which fills -1 to 1.
 
 import package::fluid::lib::input::{
-    Brush, BRUSH_GRADIENT, BRUSH_LINEAR_GRADIENT, BRUSH_MASK_INVERTED, BRUSH_TEXTURED, BRUSH_TEXTURE_COLOR,
-    BRUSH_UNIFORM, MASK_COLOR_RANGE, MASK_LUMINANCE, MASK_SATURATION, has, looks,
+    BRUSH_GRADIENT, BRUSH_LINEAR_GRADIENT, BRUSH_MASK_INVERTED, BRUSH_TEXTURED, BRUSH_TEXTURE_COLOR, BRUSH_UNIFORM,
+    Brush, MASK_COLOR_RANGE, MASK_LUMINANCE, MASK_SATURATION, has, looks,
 };
 import package::fluid::lib::numbers::luminance;
 import package::fluid::lib::pictures::read_picture;

@@ -1,8 +1,8 @@
 // What a segment of a stroke does to the flow and to the traits that it carries.
 
 import package::fluid::lib::input::{
-    Brush, BRUSH_CONTENT_MOTION, BRUSH_INKS, BRUSH_TEXTURED, SEGMENT_IMPULSE, Segment, bilinear, brushes, has,
-    now, transformed,
+    BRUSH_CONTENT_MOTION, BRUSH_INKS, BRUSH_TEXTURED, Brush, SEGMENT_IMPULSE, Segment, bilinear, brushes, has, now,
+    rules, transformed,
 };
 import package::fluid::lib::fields::cargo;
 import package::fluid::lib::edges::flow_uv;
@@ -30,7 +30,7 @@ fn turned(v: vec2f, angle: f32) -> vec2f {
 fn pull(parcel: Parcel, brush: Brush, velocity: vec2f, seconds: f32) -> vec2f {
     let speed = length(velocity);
     let push = drive(parcel, direction_of(velocity), brush.pull * speed * seconds, brush.pull_cap * speed);
-    let eddy = noise((now.origin + parcel.point) / (EDDY_SIZE * brush.radius));
+    let eddy = noise((rules().origin + parcel.point) / (EDDY_SIZE * brush.radius));
     return push + perpendicular(push) * brush.scatter * eddy;
 }
 
@@ -39,7 +39,7 @@ fn spray(parcel: Parcel, brush: Brush, segment: Segment, seconds: f32) -> vec2f 
     let offset = (parcel.point - segment.end) / brush.radius;
     let across = dot(offset, perpendicular(segment.spray_direction));
     let fan = select(clamp(across, -1.0, 1.0), 0.0, has(brush.flags, BRUSH_TEXTURED));
-    let flicker = noise(0.35 * offset + vec2f(SPRAY_FLICKER * now.time, 0.0));
+    let flicker = noise(0.35 * offset + vec2f(SPRAY_FLICKER * rules().time, 0.0));
     let aim = turned(segment.spray_direction, brush.spray_angle * clamp(0.6 * fan + 0.7 * flicker, -1.0, 1.0));
     return drive(parcel, aim, brush.spray * seconds, brush.spray_cap);
 }
@@ -103,7 +103,7 @@ fn stir(parcel: ptr<function, Parcel>, segment: Segment) {
     if touch.after.a <= 0.0 {
         return;
     }
-    (*parcel).touched = true;
+    (*parcel).brushed = true;
     if has(segment.flags, SEGMENT_IMPULSE) {
         (*parcel).impulse += segment.velocity * touch.after.a;
         return;

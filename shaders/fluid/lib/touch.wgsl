@@ -4,7 +4,7 @@
 // along that line, which makes a stroke, and a jet through a resting brush, the same at any step size.
 
 import package::fluid::lib::input::{
-    Brush, BRUSH_TEXTURED, SEGMENT_DOT, SEGMENT_FRESH, Segment, has, looks, transformed,
+    BRUSH_TEXTURED, Brush, SEGMENT_DOT, SEGMENT_FRESH, Segment, has, looks, transformed,
 };
 import package::fluid::lib::stamp::{round_coverage, stamp, textured_stamp};
 

@@ -1,23 +1,47 @@
-// Following the flow backwards: the one backtrace that flow, ink and traits share.
+// Following the flow backwards: the one backtrace that flow, ink and traits share. It is taken at
+// cell centres, and the ink reads the result from the motion texture.
 
-import package::fluid::lib::input::{bilinear, now};
-import package::fluid::lib::fields::velocity;
+import package::fluid::lib::input::{bilinear, now, rules};
+import package::fluid::lib::fields::{motion, velocity};
 import package::fluid::lib::edges::{flow_uv, wraps};
 
 // Where a point of this step's area lay in the last step's.
 fn unscrolled(point: vec2f) -> vec2f {
-    return point * now.scroll_scale + now.scroll_shift * now.extent / vec2f(now.texels);
+    return point * now.scroll_scale + now.scroll_shift * now.texel;
+}
+
+// A texture of the flow ends half a cell short of an edge. This is the share of its velocity that
+// holds at `point`; the rest is the edge's.
+fn clearance(point: vec2f) -> vec2f {
+    let free = max(select(now.open.yw, now.open.xz, point < 0.5 * now.extent), vec2f(now.wrap));
+    return max(saturate(2.0 * min(point, now.extent - point) * now.per_cell), free);
+}
+
+fn near_edge(point: vec2f) -> bool {
+    return any(abs(2.0 * point - now.extent) > now.extent - now.cell);
+}
+
+fn edge_velocity(point: vec2f) -> vec2f {
+    return select(rules().edge_normal.yw, rules().edge_normal.xz, point < 0.5 * now.extent);
 }
 
 // Velocity in area units per second, curl and divergence.
 fn flow_at(point: vec2f) -> vec4f {
     let stored = textureSampleLevel(velocity, bilinear, flow_uv(point), 0.0);
-    // The texture ends half a cell short of an edge. From there the velocity tends to the edge's.
-    let low = point < 0.5 * now.extent;
-    let free = max(select(now.open.yw, now.open.xz, low), vec2f(now.wrap));
-    let clearance = saturate(2.0 * min(point, now.extent - point) / now.cell);
-    let edge = select(now.edge_normal.yw, now.edge_normal.xz, low);
-    return vec4f(mix(edge, stored.xy / now.pixels_per_unit, max(clearance, free)), stored.zw);
+    var speed = stored.xy / now.pixels_per_unit;
+    if near_edge(point) {
+        speed = mix(edge_velocity(point), speed, clearance(point));
+    }
+    return vec4f(speed, stored.zw);
+}
+
+// The motion texture at a point: travel in texels, thinning, and whether a force acts.
+fn motion_at(point: vec2f) -> vec4f {
+    let stored = textureSampleLevel(motion, bilinear, flow_uv(point), 0.0);
+    if near_edge(point) {
+        return vec4f(mix(edge_velocity(point) * now.dt / now.texel, stored.xy, clearance(point)), stored.zw);
+    }
+    return stored;
 }
 
 struct Trace {

@@ -7,21 +7,31 @@
 //
 // The downward leg does not smooth (a sawtooth cycle), so it is only the sums in levels.wgsl.
 
-import package::fluid::lib::input::now;
+import package::fluid::lib::input::{now, rules};
 import package::fluid::lib::fields::grid;
 import package::fluid::lib::edges::{fold, modulo, wraps};
-import package::fluid::lib::levels::{flux_at, level_at, level_size};
+import package::fluid::lib::levels::{Level, finer, flux_at, level_at, level_size};
 
 const WINDOW_SIDE: u32 = 32;
 const SWEEPS: u32 = 4;
+// The most levels of one dispatch, the one that it starts from included: one thread for each `Span`.
+const WINDOW_LEVELS: u32 = 8;
 
 // Two windows, read and written in turn. A thread's four cells lie 256 apart, in the same bank.
 var<workgroup> windows: array<f32, 2048>;
 var<private> front: i32;
 
+// The two parts of a place's index in a window.
+fn column_offset(x: i32) -> i32 {
+    return (x & 1) * 256 + (x >> 1u);
+}
+
+fn row_offset(y: i32) -> i32 {
+    return (y & 1) * 512 + (y >> 1u) * 16;
+}
+
 fn window_value(place: vec2i) -> f32 {
-    let p = place & vec2i(31);
-    return windows[front + (p.y & 1) * 512 + (p.x & 1) * 256 + (p.y >> 1u) * 16 + (p.x >> 1u)];
+    return windows[front + row_offset(place.y) + column_offset(place.x)];
 }
 
 fn publish(thread: i32, values: vec4f) {
@@ -33,76 +43,112 @@ fn publish(thread: i32, values: vec4f) {
     workgroupBarrier();
 }
 
-// A cell's place along both axes, in flow cells.
+// One column or row of a window. Lengths are in flow cells.
 struct Span {
-    cell: vec2i,
+    cell: i32,
     // Zero beyond an edge.
-    width: vec2f,
-    centre: vec2f,
-    // One over the distance to the previous and the next pressure; zero towards a closed edge.
-    low: vec2f,
-    high: vec2f,
+    width: f32,
+    // One over the distance to the pressure before it; zero across a closed edge.
+    conductance: f32,
+    // The two places in the window above between which it lies, and its share of the second.
+    near: i32,
+    far: i32,
+    share: f32,
 }
 
-fn span_of(level: i32, index: vec2i) -> Span {
+// The columns, then the rows, of every level of the dispatch: width, conductance, share, and the rest
+// packed. They are worked out once, side by side, because the levels themselves run one after another.
+var<workgroup> spans: array<vec4f, 512>;
+
+fn span_at(row: i32, axis: i32, index: i32) -> Span {
+    let stored = spans[axis * 256 + row * 32 + (index & 31)];
+    let packed = i32(stored.w);
+    return Span(packed >> 10u, stored.x, stored.y, (packed >> 5u) & 31, packed & 31, stored.z);
+}
+
+fn width_of(level: i32, index: vec2i) -> vec2f {
+    let cell = fold(index, level_size(level));
+    let full = 1 << u32(level);
+    return vec2f(select(vec2i(0), min(now.cells - cell * full, vec2i(full)), wraps() | (cell == index)));
+}
+
+// Of the face before `index`.
+fn conductance_of(level: i32, index: vec2i) -> vec2f {
     let size = level_size(level);
-    let cell = fold(index, size);
-    let full = vec2f(f32(1 << u32(level)));
-    let rest = vec2f(now.cells) - full * vec2f(size - 1);
-    let first = cell == vec2i(0);
-    let last = cell == size - 1;
-    let width = select(full, rest, last);
-    let joined = select(vec2f(0.0), vec2f(1.0), wraps() & (size > vec2i(1)));
-    let before = select(full, rest * joined, first);
-    let after = select(select(full, rest, cell == size - 2), full * joined, last);
-    return Span(
-        cell,
-        select(vec2f(0.0), width, wraps() | (cell == index)),
-        full * vec2f(cell) + 0.5 * width,
-        select(vec2f(2.0), 2.0 * max(joined, now.open.xz), first) / (width + before),
-        select(vec2f(2.0), 2.0 * max(joined, now.open.yw), last) / (width + after),
-    );
+    let bounded = select(select(vec2f(1.0), now.open.yw, index >= size), now.open.xz, index <= vec2i(0));
+    let passes = select(bounded, vec2f(size > vec2i(1)), wraps());
+    return 2.0 * passes / max(width_of(level, index - 1) + width_of(level, index), vec2f(1.0));
 }
 
-// The two cells of the level above between which a cell lies, along both axes.
-struct Parents {
-    near: vec2i,
-    far: vec2i,
-    share: vec2f,
-}
-
-fn parents_of(level: i32, span: Span) -> Parents {
-    let parent = span_of(level + 1, span.cell >> vec2u(1u));
-    let offset = span.centre - parent.centre;
-    let lower = offset < vec2f(0.0);
-    return Parents(parent.cell, parent.cell + select(vec2i(1), vec2i(-1), lower), abs(offset) * select(parent.high, parent.low, lower));
-}
-
-// Turns cells of the level above into places in its window, which starts at `origin`.
-fn in_window(parents: Parents, size: vec2i, origin: vec2i) -> Parents {
-    let sound = origin + i32(SWEEPS);
-    return Parents(
-        select(parents.near - origin, modulo(parents.near - sound, size) + i32(SWEEPS), wraps()),
-        select(parents.far - origin, modulo(parents.far - sound, size) + i32(SWEEPS), wraps()),
-        parents.share,
-    );
-}
-
-// Reads the level above from the window, or from the grid where an earlier dispatch left it.
-fn above(stored: i32, size: vec2i, place: vec2i) -> f32 {
-    if stored < 0 {
-        return window_value(place);
+// Where a cell of `level` lies in its window, which starts at `corner`. A wrapped level may lie in
+// it several times over; this is the place that the sweeps leave sound.
+fn place_of(level: i32, cell: vec2i, corner: vec2i) -> vec2i {
+    if any(wraps()) {
+        let wrapped = modulo(cell - corner - i32(SWEEPS), level_size(level)) + i32(SWEEPS);
+        return select(cell - corner, wrapped, wraps()) & vec2i(31);
     }
-    let cell = fold(place, size);
-    return select(0.0, grid[stored + cell.y * size.x + cell.x], all(wraps() | (cell == place)));
+    return (cell - corner) & vec2i(31);
 }
 
-fn interpolate(stored: i32, size: vec2i, x: Parents, y: Parents) -> f32 {
-    let near = above(stored, size, vec2i(x.near.x, y.near.y));
-    let across = above(stored, size, vec2i(x.far.x, y.near.y));
-    let down = above(stored, size, vec2i(x.near.x, y.far.y));
-    let far = above(stored, size, vec2i(x.far.x, y.far.y));
-    return mix(mix(near, across, x.share.x), mix(down, far, x.share.x), y.share.y);
+// Every window but the finest is centred on the same point.
+fn corner_of(level: i32, finest: i32, origin: vec2i) -> vec2i {
+    let half = i32(WINDOW_SIDE) / 2;
+    let focus = min(origin + half, level_size(finest) - 1);
+    return select((focus >> vec2u(u32(level - finest))) - half, origin, level == finest);
+}
+
+fn lay_out_span(thread: i32, finest: i32, origin: vec2i) {
+    let level = finest + (thread >> 5u);
+    let index = corner_of(level, finest, origin) + (thread & 31);
+    let cell = fold(index, level_size(level));
+    let width = width_of(level, index);
+    let parent = cell >> vec2u(1u);
+    let odd = cell & vec2i(1);
+    let share = 0.5 * (width_of(level + 1, parent) - width) * conductance_of(level + 1, parent + odd);
+    let above = corner_of(level + 1, finest, origin);
+    let places = place_of(level + 1, parent, above) * 32 + place_of(level + 1, parent + 2 * odd - 1, above);
+    let packed = vec2f(cell * 1024 + places);
+    let conductance = conductance_of(level, index);
+    spans[thread] = vec4f(width.x, conductance.x, share.x, packed.x);
+    spans[thread + 256] = vec4f(width.y, conductance.y, share.y, packed.y);
+}
+
+fn interpolate(x: Span, y: Span) -> f32 {
+    let top = front + row_offset(y.near);
+    let bottom = front + row_offset(y.far);
+    let left = column_offset(x.near);
+    let right = column_offset(x.far);
+    return mix(
+        mix(windows[top + left], windows[top + right], x.share),
+        mix(windows[bottom + left], windows[bottom + right], x.share),
+        y.share,
+    );
+}
+
+// A thread's four cells of one level. Vectors are ordered top left, top right, bottom left, bottom right.
+struct Block {
+    left: Span,
+    right: Span,
+    top: Span,
+    bottom: Span,
+    widths: vec4f,
+    heights: vec4f,
+    // Where they are in the level's fields.
+    index: vec4i,
+}
+
+fn block_at(level: Level, row: i32, thread: vec2i) -> Block {
+    let left = span_at(row, 0, 2 * thread.x);
+    let right = span_at(row, 0, 2 * thread.x + 1);
+    let top = span_at(row, 1, 2 * thread.y);
+    let bottom = span_at(row, 1, 2 * thread.y + 1);
+    let index = vec2i(top.cell, bottom.cell).xxyy * level.size.x + vec2i(left.cell, right.cell).xyxy;
+    return Block(left, right, top, bottom, vec2f(left.width, right.width).xyxy, vec2f(top.width, bottom.width).xxyy, index);
+}
+
+fn read_block(start: i32, block: Block) -> vec4f {
+    let index = start + block.index;
+    return vec4f(grid[index.x], grid[index.y], grid[index.z], grid[index.w]);
 }
 
 // With no open edge the fluid's volume is fixed, so the mean flux per flow cell cannot be removed.
@@ -115,30 +161,36 @@ fn trapped_flux() -> f32 {
     return total / f32(now.cells.x * now.cells.y);
 }
 
-// Smooths a thread's four cells (a and b hold their first and second column and row).
-fn smoothen(thread: vec2i, a: Span, b: Span, flux: vec4f, guess: vec4f) {
-    let aspect = now.cell.y / now.cell.x;
-    let widths = vec4f(a.width.x, b.width.x, a.width.x, b.width.x);
-    let heights = vec4f(a.width.y, a.width.y, b.width.y, b.width.y);
-    let west = heights * aspect * vec4f(a.low.x, b.low.x, a.low.x, b.low.x);
-    let east = heights * aspect * vec4f(a.high.x, b.high.x, a.high.x, b.high.x);
-    let north = widths / aspect * vec4f(a.low.y, a.low.y, b.low.y, b.low.y);
-    let south = widths / aspect * vec4f(a.high.y, a.high.y, b.high.y, b.high.y);
-    let diagonal = west + east + north + south;
-    let present = widths * heights * diagonal > vec4f(0.0);
+// How easily fluid passes each side of a block's cells.
+struct Faces {
+    west: vec4f,
+    east: vec4f,
+    north: vec4f,
+    south: vec4f,
+}
+
+fn faces_of(block: Block, row: i32, thread: vec2i) -> Faces {
+    let aspect = now.cell.yx * now.per_cell;
+    let across = aspect.x * vec3f(block.left.conductance, block.right.conductance, span_at(row, 0, 2 * thread.x + 2).conductance);
+    let down = aspect.y * vec3f(block.top.conductance, block.bottom.conductance, span_at(row, 1, 2 * thread.y + 2).conductance);
+    return Faces(block.heights * across.xyxy, block.heights * across.yzyz, block.widths * down.xxyy, block.widths * down.yyzz);
+}
+
+fn smoothen(index: i32, faces: Faces, areas: vec4f, flux: vec4f, guess: vec4f) {
+    let diagonal = faces.west + faces.east + faces.north + faces.south;
+    let present = areas * diagonal > vec4f(0.0);
     let scale = select(vec4f(0.0), 1.0 / diagonal, present);
 
-    let index = thread.y * 16 + thread.x;
     let around = (index + vec4i(-1, 1, -16, 16)) & vec4i(255);
     var p = select(vec4f(0.0), guess, present);
-    var weights = now.relaxation;
+    var weights = rules().relaxation;
     publish(index, p);
     for (var sweep = 0u; sweep < SWEEPS; sweep++) {
         let n = front + around;
-        let sum = west * vec4f(windows[n.x + 256], p.x, windows[n.x + 768], p.z)
-            + east * vec4f(p.y, windows[n.y], p.w, windows[n.y + 512])
-            + north * vec4f(windows[n.z + 512], windows[n.z + 768], p.x, p.y)
-            + south * vec4f(p.z, p.w, windows[n.w], windows[n.w + 256]);
+        let sum = faces.west * vec4f(windows[n.x + 256], p.x, windows[n.x + 768], p.z)
+            + faces.east * vec4f(p.y, windows[n.y], p.w, windows[n.y + 512])
+            + faces.north * vec4f(windows[n.z + 512], windows[n.z + 768], p.x, p.y)
+            + faces.south * vec4f(p.z, p.w, windows[n.w], windows[n.w + 256]);
         p += weights.x * ((sum - flux) * scale - p);
         weights = weights.yzwx;
         publish(index, p);
@@ -147,40 +199,35 @@ fn smoothen(thread: vec2i, a: Span, b: Span, flux: vec4f, guess: vec4f) {
 
 // Solves levels `coarsest` down to `finest`, and leaves the window of `finest` that starts at `origin`.
 fn solve(coarsest: i32, finest: i32, origin: vec2i, thread: vec2i) {
-    let half = i32(WINDOW_SIDE) / 2;
-    let focus = min(origin + half, level_size(finest) - 1);
+    let index = thread.y * 16 + thread.x;
+    let first = min(coarsest + 1, now.top_level);
+    if (index >> 5u) <= min(first - finest, i32(WINDOW_LEVELS) - 1) {
+        lay_out_span(index, finest, origin);
+    }
     let trapped = trapped_flux();
-    for (var level = coarsest; level >= finest; level--) {
-        let here = level_at(level);
-        let corner = select((focus >> vec2u(u32(level - finest))) - half, origin, level == finest);
-        let a = span_of(level, corner + 2 * thread);
-        let b = span_of(level, corner + 2 * thread + 1);
-        let flux = vec4f(
-            flux_at(here, a.cell),
-            flux_at(here, vec2i(b.cell.x, a.cell.y)),
-            flux_at(here, vec2i(a.cell.x, b.cell.y)),
-            flux_at(here, b.cell),
-        ) - trapped * vec4f(a.width.x, b.width.x, a.width.x, b.width.x) * vec4f(a.width.yy, b.width.yy);
-
+    var level = level_at(first);
+    workgroupBarrier();
+    if first > coarsest {
+        let block = block_at(level, first - finest, thread);
+        publish(index, select(vec4f(0.0), read_block(level.pressure, block), block.widths * block.heights > vec4f(0.0)));
+        level = finer(level);
+    }
+    for (var number = coarsest; number >= finest; number--) {
+        let block = block_at(level, number - finest, thread);
+        let areas = block.widths * block.heights;
+        let flux = read_block(level.flux, block) - trapped * areas;
         var guess = vec4f(0.0);
-        if level < now.top_level {
-            let size = level_size(level + 1);
-            var stored = here.pressure + here.size.x * here.size.y + size.x * size.y;
-            var first = parents_of(level, a);
-            var second = parents_of(level, b);
-            if level < coarsest {
-                let corner_above = (focus >> vec2u(u32(level + 1 - finest))) - half;
-                stored = -1;
-                first = in_window(first, size, corner_above);
-                second = in_window(second, size, corner_above);
-            }
+        if number < now.top_level {
             guess = vec4f(
-                interpolate(stored, size, first, first),
-                interpolate(stored, size, second, first),
-                interpolate(stored, size, first, second),
-                interpolate(stored, size, second, second),
+                interpolate(block.left, block.top),
+                interpolate(block.right, block.top),
+                interpolate(block.left, block.bottom),
+                interpolate(block.right, block.bottom),
             );
         }
-        smoothen(thread, a, b, flux, guess);
+        smoothen(index, faces_of(block, number - finest, thread), areas, flux, guess);
+        if number > finest {
+            level = finer(level);
+        }
     }
 }

@@ -144,10 +144,12 @@ impl Simulation {
 
     /// Adds this frame's work to `frame`.
     pub fn plan(&mut self, frame: &mut Frame, input: &Input) {
-        let mut passes = Passes { frame, fields: self.fields, odd: self.odd, stage: 0, step: 0 };
+        let mut passes =
+            Passes { frame, fields: self.fields, odd: self.odd, stage: 0, call: Default::default() };
         if let Some(fill) = self.fill.take() {
             let area = self.area.filter(|_| matches!(fill, Fill::Old(..))).unwrap_or(input.area);
-            passes.step = passes.frame.push(&step::geometry(self.fields.layout, area, input.settings));
+            let (call, step) = step::geometry(self.fields.layout, area, input.settings);
+            passes.begin(call, &step);
             passes.fill(if let Fill::Old(old, unit) = fill { Some((old, unit)) } else { None });
             self.area = Some(area);
         }
@@ -174,17 +176,16 @@ impl Simulation {
         self.out_of_slots = slots.overflowed;
 
         for index in 0..count {
-            let mut step = self.next_step(input, dt, emitting || forced);
-            let margin = step.max_speed * dt + TRAIT_MARGIN as f32 * step.cell.max_element();
-            let slice = Slice { index, count, dt, margin, wraps: step.wrap.cmpne(glam::IVec2::ZERO) };
+            let (mut call, mut step) = self.next_step(input, dt, emitting || forced);
+            let margin = step.max_speed * dt + TRAIT_MARGIN as f32 * call.cell.max_element();
+            let slice = Slice { index, count, dt, margin, wraps: call.wrap.cmpne(glam::IVec2::ZERO) };
             let mut sheet = Sheet { frame: passes.frame, slots: &mut slots, area: input.area, layout };
-            bins.reset(step.extent);
+            bins.reset(call.extent);
             self.strokes.iter().for_each(|stroke| stroke.cut(&mut sheet, &slice, &mut bins));
-            step.segment_bins = bins.write(passes.frame);
+            call.segment_bins = bins.write(passes.frame);
             step.force_bins = force_bins;
             if input.forces.iter().any(ForceInput::squeezes) {
-                let texel = (step.extent / layout.ink.as_vec2()).max_element();
-                step.squeeze_radius = SQUEEZE_RADIUS.0.max(SQUEEZE_RADIUS.1 * texel);
+                call.squeeze_radius = SQUEEZE_RADIUS.0.max(SQUEEZE_RADIUS.1 * call.texel.max_element());
             }
             if emitting {
                 (self.last_input, self.since_probe) = (self.serial, 0.0);
@@ -192,10 +193,10 @@ impl Simulation {
                 step.visible_above = input.settings.visible_above;
             }
 
-            let viscosity = Viscosity::new(input.settings.viscosity, dt, step.cell);
+            let viscosity = Viscosity::new(input.settings.viscosity, dt, call.cell);
             let (cycles, relaxation) = pressure_effort(input.settings.pressure_iterations);
             (step.viscosity, step.relaxation) = (viscosity.fused, relaxation);
-            passes.step = passes.frame.push(&step);
+            passes.begin(call, &step);
             passes.time_step(pictures, &viscosity, cycles);
         }
         passes.frame.bins = bins;

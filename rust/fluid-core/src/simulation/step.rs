@@ -1,6 +1,6 @@
 //! Fills in the constants of a time step.
 
-use fluid_shaders::shared::Step;
+use fluid_shaders::shared::{Call, Step};
 use glam::{IVec2, Vec2, Vec4};
 
 use super::{Input, Simulation};
@@ -14,40 +14,47 @@ const MAX_PRESSURE_GROWTH: f32 = 1.5;
 const CLOCK_PERIOD: f64 = 3600.0;
 
 /// The part of a step that describes the fields and their edges.
-pub(super) fn geometry(layout: Layout, area: Area, settings: &Settings) -> Step {
+pub(super) fn geometry(layout: Layout, area: Area, settings: &Settings) -> (Call, Step) {
     let per_edge = |value: fn(Edge) -> f32| Vec4::from_array(settings.edges.map(value));
     let wraps = |edge: usize| i32::from(settings.edges[edge] == Edge::Wrap);
-    Step {
+    let cell = area.extent() / layout.flow.as_vec2();
+    let call = Call {
         open: per_edge(|edge| f32::from(edge == Edge::Open)),
-        grip: per_edge(|edge| f32::from(matches!(edge, Edge::NoSlip | Edge::Moving(_) | Edge::Inflow(_)))),
-        edge_normal: per_edge(|edge| if let Edge::Inflow(velocity) = edge { velocity } else { 0.0 }),
-        edge_tangent: per_edge(|edge| if let Edge::Moving(velocity) = edge { velocity } else { 0.0 }),
         wrap: IVec2::new(wraps(0), wraps(2)),
         cells: layout.flow.as_ivec2(),
         texels: layout.ink.as_ivec2(),
         top_level: layout.top_level() as i32,
         extent: area.extent(),
-        cell: area.extent() / layout.flow.as_vec2(),
-        origin: area.origin / area.unit(),
+        cell,
+        per_cell: cell.recip(),
+        texel: area.extent() / layout.ink.as_vec2(),
         pixels_per_unit: area.unit(),
         scroll_scale: Vec2::ONE,
+        ..Default::default()
+    };
+    let step = Step {
+        grip: per_edge(|edge| f32::from(matches!(edge, Edge::NoSlip | Edge::Moving(_) | Edge::Inflow(_)))),
+        edge_normal: per_edge(|edge| if let Edge::Inflow(velocity) = edge { velocity } else { 0.0 }),
+        edge_tangent: per_edge(|edge| if let Edge::Moving(velocity) = edge { velocity } else { 0.0 }),
+        origin: area.origin / area.unit(),
         visible_above: -1.0,
         ..Default::default()
-    }
+    };
+    (call, step)
 }
 
 impl Simulation {
     /// Advances the clock by `dt` and describes that step, but for its strokes, forces and solver.
-    pub(super) fn next_step(&mut self, input: &Input, dt: f32, driven: bool) -> Step {
+    pub(super) fn next_step(&mut self, input: &Input, dt: f32, driven: bool) -> (Call, Step) {
         let settings = input.settings;
         let on_tick = f32::from(self.tick(dt));
         let retention = settings.pressure_retention;
         let growth = (dt / std::mem::replace(&mut self.last_dt, dt)).min(MAX_PRESSURE_GROWTH);
         let frames = dt * REFERENCE_FPS;
-        let mut step = Step {
-            dt,
+        let (mut call, edges) = geometry(self.fields.layout, input.area, settings);
+        (call.dt, call.serial) = (dt, self.serial);
+        let step = Step {
             time: (self.time % CLOCK_PERIOD) as f32,
-            serial: self.serial,
             pressure_carry: growth * retention.powf(frames),
             // The pressure acts with a delay, chosen so that `retention` of it acts in 1/60 s.
             firmness: frames * retention / (frames * retention + 1.0 - retention),
@@ -60,11 +67,11 @@ impl Simulation {
             evaporation: settings.evaporation,
             distance_decay: settings.distance_decay,
             speed_decay: settings.speed_decay,
-            ..geometry(self.fields.layout, input.area, settings)
+            ..edges
         };
         if let Some(before) = self.area.replace(input.area).filter(|_| input.anchored) {
-            (step.scroll_scale, step.scroll_shift) = input.area.scroll_from(before, self.fields.layout.ink);
+            (call.scroll_scale, call.scroll_shift) = input.area.scroll_from(before, self.fields.layout.ink);
         }
-        step
+        (call, step)
     }
 }

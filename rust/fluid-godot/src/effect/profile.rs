@@ -16,17 +16,10 @@ pub struct Profiles;
 impl Rule<Option<Gd<Resource>>> for Profiles {
     fn check(&self, value: &Option<Gd<Resource>>) -> Result<(), Refusal> {
         match value {
-            Some(resource)
-                if !CLASSES.iter().any(|class| resource.is_class(*class)) =>
-            {
-                Err((
-                    "wrong type",
-                    format!(
-                        "cannot be a {}. Give it a Gradient, a Curve or a texture.",
-                        resource.get_class()
-                    ),
-                ))
-            }
+            Some(resource) if !CLASSES.iter().any(|class| resource.is_class(*class)) => Err((
+                "wrong type",
+                format!("cannot be a {}. Give it a Gradient, a Curve or a texture.", resource.get_class()),
+            )),
             _ => Ok(()),
         }
     }

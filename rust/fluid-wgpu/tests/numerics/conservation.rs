@@ -28,13 +28,18 @@ fn after_radial_field(edge: Edge, strength: f32, fps: f32) -> (f32, f32) {
     });
     (0..(1.5 * fps) as u32).for_each(|_| lab.step(1.0 / fps, &[]));
     let result = (lab.total_ink() / before.0, central(&lab) / before.1);
-    println!("{edge:?}, strength {strength}, {fps} fps: {:.3} of the ink, {:.2} at the centre", result.0, result.1);
+    println!(
+        "{edge:?}, strength {strength}, {fps} fps: {:.3} of the ink, {:.2} at the centre",
+        result.0, result.1
+    );
     result
 }
 
 #[test]
 fn suction_gathers_ink_and_keeps_its_amount() {
-    for (edge, strength, fps) in [(Edge::Open, -1.0, 60.0), (Edge::Slip, -3.0, 60.0), (Edge::Wrap, -1.0, 144.0)] {
+    for (edge, strength, fps) in
+        [(Edge::Open, -1.0, 60.0), (Edge::Slip, -3.0, 60.0), (Edge::Wrap, -1.0, 144.0)]
+    {
         let (kept, central) = after_radial_field(edge, strength, fps);
         assert!((0.9..1.1).contains(&kept) && central > 3.0);
     }
@@ -42,7 +47,8 @@ fn suction_gathers_ink_and_keeps_its_amount() {
 
 #[test]
 fn blowing_clears_the_centre_and_keeps_the_amount() {
-    for (edge, strength, fps) in [(Edge::Open, 1.0, 60.0), (Edge::Slip, 3.0, 60.0), (Edge::Wrap, 1.0, 144.0)] {
+    for (edge, strength, fps) in [(Edge::Open, 1.0, 60.0), (Edge::Slip, 3.0, 60.0), (Edge::Wrap, 1.0, 144.0)]
+    {
         let (kept, central) = after_radial_field(edge, strength, fps);
         assert!((0.9..1.1).contains(&kept) && central < 0.1);
     }
@@ -52,7 +58,10 @@ fn blowing_clears_the_centre_and_keeps_the_amount() {
 fn a_closed_box_keeps_stirred_ink() {
     for edge in [Edge::Slip, Edge::Wrap] {
         let mut lab = Lab::new(SIZE, 0.5, Settings { edges: [edge; 4], ..Default::default() });
-        lab.step(1.0 / 60.0, &[BrushInput::round(Contact::Splat(Vec2::new(90.0, 30.0)), CENTRE, 24.0, Vec4::ONE)]);
+        lab.step(
+            1.0 / 60.0,
+            &[BrushInput::round(Contact::Splat(Vec2::new(90.0, 30.0)), CENTRE, 24.0, Vec4::ONE)],
+        );
         let before = lab.total_ink();
         (0..120).for_each(|_| lab.step(1.0 / 60.0, &[]));
         let kept = lab.total_ink() / before;

@@ -176,7 +176,8 @@ impl Faces {
 
     /// Infinite if any value is not finite.
     pub fn top_speed(&self) -> f32 {
-        let speed = |cell| Some(self.at(cell).length()).filter(|speed| speed.is_finite()).unwrap_or(f32::INFINITY);
+        let speed =
+            |cell| Some(self.at(cell).length()).filter(|speed| speed.is_finite()).unwrap_or(f32::INFINITY);
         grid(self.cells).map(speed).fold(0.0, f32::max)
     }
 

@@ -24,9 +24,24 @@ fn extreme_settings(random: &mut fastrand::Rng) -> Settings {
 
 fn violent_brush(random: &mut fastrand::Rng) -> BrushInput {
     let place = Vec2::new(random.f32(), random.f32()) * SIZE.as_vec2();
-    let mut brush = BrushInput::round(Contact::Stroke(0), place, 1.0 + 30.0 * random.f32().powi(3), Vec4::new(1.0, 0.5, 0.0, 5.0));
-    brush.paint = brush.paint.map(|paint| Paint { blend: 1.0, diffusivity: artistic::diffusivity(random.f32()), ..paint });
-    brush.push = Push { pull: artistic::pull(300.0, 5.0), cap: artistic::pull_cap(30.0), scatter: 4.0, full_speed: 0.1, drag: 0.0 };
+    let mut brush = BrushInput::round(
+        Contact::Stroke(0),
+        place,
+        1.0 + 30.0 * random.f32().powi(3),
+        Vec4::new(1.0, 0.5, 0.0, 5.0),
+    );
+    brush.paint = brush.paint.map(|paint| Paint {
+        blend: 1.0,
+        diffusivity: artistic::diffusivity(random.f32()),
+        ..paint
+    });
+    brush.push = Push {
+        pull: artistic::pull(300.0, 5.0),
+        cap: artistic::pull_cap(30.0),
+        scatter: 4.0,
+        full_speed: 0.1,
+        drag: 0.0,
+    };
     brush.spray = Some(Spray {
         aim: Aim::Motion,
         keeps_direction: true,
@@ -60,13 +75,30 @@ fn stays_bounded(seeds: std::ops::Range<u64>, steps: u32) {
             let driven = step / 50 % 2 == 0;
             lab.forces = Vec::from_iter(driven.then(|| field.clone()));
             let brushes = Vec::from_iter(driven.then(|| violent_brush(&mut random)));
-            lab.step(random.choice([1.0 / 60.0, 1.0 / 60.0, 1.0 / 45.0, 1.0 / 240.0, 1e-5]).unwrap(), &brushes);
+            lab.step(
+                random.choice([1.0 / 60.0, 1.0 / 60.0, 1.0 / 45.0, 1.0 / 240.0, 1e-5]).unwrap(),
+                &brushes,
+            );
             if step % 25 == 24 {
                 let speed = lab.faces().top_speed();
                 // A face may pass the limit by what the pressure adds after it was applied.
-                assert!(speed < 10.0 * lab.settings.max_speed, "seed {seed}, step {step}: {speed}, {:?}", lab.settings);
-                assert!(lab.read(Texture::Ink).iter().all(|texel| texel.min_element() >= 0.0 && texel.w <= MAX_DENSITY), "seed {seed}");
-                assert!(Texture::ALL.iter().all(|texture| lab.read(*texture).iter().all(|texel| texel.is_finite())), "seed {seed}");
+                assert!(
+                    speed < 10.0 * lab.settings.max_speed,
+                    "seed {seed}, step {step}: {speed}, {:?}",
+                    lab.settings
+                );
+                assert!(
+                    lab.read(Texture::Ink)
+                        .iter()
+                        .all(|texel| texel.min_element() >= 0.0 && texel.w <= MAX_DENSITY),
+                    "seed {seed}"
+                );
+                assert!(
+                    Texture::ALL
+                        .iter()
+                        .all(|texture| lab.read(*texture).iter().all(|texel| texel.is_finite())),
+                    "seed {seed}"
+                );
                 fastest = fastest.max(speed);
             }
         }
@@ -88,10 +120,18 @@ fn extreme_settings_stay_bounded_for_10000_steps() {
 
 #[test]
 fn an_undriven_flow_never_gains_energy() {
-    for (edge, pressure_iterations) in [(Edge::Open, 10), (Edge::Slip, 10), (Edge::Wrap, 10), (Edge::Slip, 1)] {
-        let mut lab = Lab::new(UVec2::new(63, 45), 1.0, Settings { edges: [edge; 4], pressure_iterations, ..Default::default() });
+    for (edge, pressure_iterations) in [(Edge::Open, 10), (Edge::Slip, 10), (Edge::Wrap, 10), (Edge::Slip, 1)]
+    {
+        let mut lab = Lab::new(
+            UVec2::new(63, 45),
+            1.0,
+            Settings { edges: [edge; 4], pressure_iterations, ..Default::default() },
+        );
         // About ten cells a step, as at the default speed limit.
-        lab.step(1.0 / 60.0, &[BrushInput::round(Contact::Splat(Vec2::new(560.0, 200.0)), Vec2::splat(20.0), 12.0, Vec4::ONE)]);
+        lab.step(
+            1.0 / 60.0,
+            &[BrushInput::round(Contact::Splat(Vec2::new(560.0, 200.0)), Vec2::splat(20.0), 12.0, Vec4::ONE)],
+        );
         let start = lab.faces().energy();
         (0..200).for_each(|_| lab.step_flow(1.0 / 60.0));
         let left = lab.faces().energy() / start;
