@@ -27,6 +27,8 @@ import package::fluid::lib::traits::{Traits, unweighted, weight_of};
 const FLOW_TILE: u32 = 15;
 // Confinement looks for a vortex's centre this far around, in area units, and at least a cell and a half.
 const CONFINEMENT_REACH: f32 = 0.006;
+// Per second. A vortex that spins faster is fed less, or it would shrink to a few cells and never die.
+const SATED_CURL: f32 = 40.0;
 // The weight of the traits around a cell, through which they reach where ink is about to diffuse.
 const TRAIT_SEEPAGE: f32 = 0.004;
 
@@ -62,7 +64,8 @@ fn confinement(origin: vec2f, curl: f32) -> vec2f {
     );
     // Where the curl is level there is no centre to turn around, only rounding noise.
     let towards = slope / (length(slope) + 0.1 * abs(curl) + 1e-6);
-    return rules().confinement * now.dt * curl * vec2f(towards.y, -towards.x);
+    let fed = curl / (1.0 + curl * curl / (SATED_CURL * SATED_CURL));
+    return rules().confinement * now.dt * fed * vec2f(towards.y, -towards.x);
 }
 
 fn arrive(point: vec2f) -> Parcel {

@@ -45,7 +45,9 @@ fn thickening(point: vec2f, thinning: f32) -> f32 {
     let half = 0.5 * now.texel;
     let across = vec2f(1.0, 0.0) + motion_at(point - vec2f(half.x, 0.0)).xy - motion_at(point + vec2f(half.x, 0.0)).xy;
     let down = vec2f(0.0, 1.0) + motion_at(point - vec2f(0.0, half.y)).xy - motion_at(point + vec2f(0.0, half.y)).xy;
-    return clamp(across.x * down.y - across.y * down.x, 0.1, 3.0);
+    // A tight vortex upsets this measure, so it may only correct the plain one.
+    let leeway = 0.5 * abs(thinning);
+    return exp(clamp(clamp(log(max(across.x * down.y - across.y * down.x, 0.1)), -thinning - leeway, leeway - thinning), -2.0, 1.0));
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)

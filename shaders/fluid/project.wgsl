@@ -6,11 +6,11 @@
 
 import package::fluid::lib::input::{fenced, now, rules};
 import package::fluid::lib::fields::{
-    GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_STATE, PLANE_UNPROJECTED, at, face_velocity, grid,
-    set_faces, velocity_out,
+    GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, PLANE_UNPROJECTED, at,
+    face_velocity, grid, set_faces, velocity_out,
 };
 import package::fluid::lib::numbers::round_nearest;
-import package::fluid::lib::window::{SWEEPS, solve, window_value};
+import package::fluid::lib::window::{SWEEPS, solve, trapped_flux, window_value};
 
 // The window less the rings that the sweeps spoil, and one more for the gradient.
 const PROJECT_TILE: u32 = 22;
@@ -23,7 +23,7 @@ fn applied_around(cell: vec2i, on_edge: vec4<bool>) -> vec4f {
     return select(values, values * vec4f(now.wrap.xyxy), on_edge);
 }
 
-fn project(cell: vec2i, place: vec2i) {
+fn project(cell: vec2i, place: vec2i, trapped: f32) {
     let x = vec2i(1, 0);
     let y = vec2i(0, 1);
     let on_edge = cell.xyxy == vec4i(0, 0, now.cells - 1);
@@ -50,7 +50,9 @@ fn project(cell: vec2i, place: vec2i) {
 
     let centre = 0.5 * (faces.xy + faces.zw);
     let limit = min(rules().max_speed / max(length(centre), 1e-9), 1.0);
-    let divergence = dot(faces.zw - faces.xy, now.per_cell);
+    // What the solve leaves over is noise, which must not thicken or thin the ink.
+    let asked = grid[at(PLANE_SOURCE, cell)] + trapped * now.per_cell.x * now.per_cell.y;
+    let divergence = mix(dot(faces.zw - faces.xy, now.per_cell), asked, rules().firmness);
     textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, divergence * limit)));
 }
 
@@ -63,12 +65,13 @@ fn main(
     fenced();
     let margin = SWEEPS + 1u;
     let origin = vec2i(group.xy * PROJECT_TILE) - i32(margin);
-    solve(i32(now.a), 0, origin, vec2i(local.xy));
+    let trapped = trapped_flux();
+    solve(i32(now.a), 0, origin, vec2i(local.xy), trapped);
 
     for (var n = thread; n < PROJECT_TILE * PROJECT_TILE; n += GROUP_SIDE * GROUP_SIDE) {
         let place = vec2i(vec2u(n % PROJECT_TILE, n / PROJECT_TILE) + margin);
         if all(origin + place < now.cells) {
-            project(origin + place, place);
+            project(origin + place, place, trapped);
         }
     }
 }

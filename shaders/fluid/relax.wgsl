@@ -5,7 +5,7 @@
 import package::fluid::lib::input::{fenced, now};
 import package::fluid::lib::fields::{GROUP_SIDE, grid};
 import package::fluid::lib::levels::level_at;
-import package::fluid::lib::window::{SWEEPS, solve, window_value};
+import package::fluid::lib::window::{SWEEPS, solve, trapped_flux, window_value};
 
 // The window less the rings that the sweeps spoil.
 const RELAX_TILE: u32 = 24;
@@ -18,7 +18,7 @@ fn main(
 ) {
     fenced();
     let origin = vec2i(group.xy * RELAX_TILE) - i32(SWEEPS);
-    solve(i32(now.a), i32(now.b), origin, vec2i(local.xy));
+    solve(i32(now.a), i32(now.b), origin, vec2i(local.xy), trapped_flux());
 
     let level = level_at(i32(now.b));
     for (var n = thread; n < RELAX_TILE * RELAX_TILE; n += GROUP_SIDE * GROUP_SIDE) {

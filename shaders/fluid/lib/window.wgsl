@@ -198,13 +198,12 @@ fn smoothen(index: i32, faces: Faces, areas: vec4f, flux: vec4f, guess: vec4f) {
 }
 
 // Solves levels `coarsest` down to `finest`, and leaves the window of `finest` that starts at `origin`.
-fn solve(coarsest: i32, finest: i32, origin: vec2i, thread: vec2i) {
+fn solve(coarsest: i32, finest: i32, origin: vec2i, thread: vec2i, trapped: f32) {
     let index = thread.y * 16 + thread.x;
     let first = min(coarsest + 1, now.top_level);
     if (index >> 5u) <= min(first - finest, i32(WINDOW_LEVELS) - 1) {
         lay_out_span(index, finest, origin);
     }
-    let trapped = trapped_flux();
     var level = level_at(first);
     workgroupBarrier();
     if first > coarsest {
