@@ -98,11 +98,24 @@ pub fn placement(item: &Gd<CanvasItem>) -> Placement {
 /// Where `item` is drawn on the canvas of `viewer`, which may be another layer's.
 pub fn placement_for(item: &Gd<CanvasItem>, viewer: &CanvasItem) -> Placement {
     let mut placed = placement(item);
-    if item.get_canvas() != viewer.get_canvas() {
-        let to_viewer = affine(viewer.get_canvas_transform()).inverse() * affine(item.get_canvas_transform());
-        placed.transform = to_viewer * placed.transform;
-    }
+    placed.transform = canvas_to(item, viewer) * placed.transform;
     placed
+}
+
+/// The way from the canvas of `item` to that of `viewer`.
+pub fn canvas_to(item: &CanvasItem, viewer: &CanvasItem) -> Affine2 {
+    if item.get_canvas() == viewer.get_canvas() {
+        return Affine2::IDENTITY;
+    }
+    affine(viewer.get_canvas_transform()).inverse() * affine(item.get_canvas_transform())
+}
+
+/// Where `item` is drawn in its parent's space in this frame.
+pub fn local_transform(item: &Gd<CanvasItem>) -> Transform2D {
+    match TRACKER.with_borrow(|tracker| tracker.fraction) {
+        Some(fraction) => local_placement(item, fraction).0,
+        None => item.get_transform(),
+    }
 }
 
 fn local_placement(item: &Gd<CanvasItem>, fraction: f32) -> (Transform2D, u32) {

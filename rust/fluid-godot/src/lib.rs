@@ -1,6 +1,7 @@
 //! The Fluid FX GDExtension: its nodes, and the runner that records their passes on Godot's GPU device.
 
 mod brush;
+mod capture;
 mod complaints;
 mod controller;
 mod convert;
@@ -25,6 +26,7 @@ unsafe impl ExtensionLibrary for FluidFx {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             scheduler::shut_down();
+            capture::shut_down();
             drawn::shut_down();
             controller::shut_down();
             gpu::shut_down();

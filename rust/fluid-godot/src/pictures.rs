@@ -8,6 +8,7 @@ use godot::prelude::*;
 use crate::complaints::Complaints;
 use crate::convert::vec2;
 use crate::gpu::FluidTexture;
+use crate::scheduler::{self, order};
 
 /// Atlases nested deeper than this form a loop.
 const MAX_NESTING: u32 = 8;
@@ -40,15 +41,26 @@ pub fn of_property(
     found.ok()
 }
 
-/// All that a viewport shows.
-pub fn of_viewport(viewport: &Viewport) -> Option<Picture> {
+/// All that a viewport shows. This frame's passes wait until it is drawn.
+pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
     let texture = viewport.get_texture()?;
-    let picture = whole(&texture.upcast()).ok()?;
+    let size = vec2(texture.get_size());
+    (size.min_element() >= 1.0).then_some(())?;
+    order::read(order::Source::Node(viewport.clone()));
     Some(Picture {
+        texture: rendered(texture.get_rid()),
+        texture_size: size,
+        origin: Vec2::ZERO,
+        size,
         premultiplied: viewport.has_transparent_background(),
         linear: viewport.is_using_hdr_2d(),
-        ..picture
+        nearest: false,
     })
+}
+
+/// A viewport's texture. Under `--headless` nothing is drawn, and it is blank.
+pub fn rendered(texture: Rid) -> TextureId {
+    if scheduler::is_headless() { TextureId::default() } else { TextureId(texture.to_u64()) }
 }
 
 const NOT_READY: &str = "has no pixels yet.";
@@ -109,7 +121,7 @@ fn crop(sheet: Framed, region: Rect2, margin: Rect2) -> Framed {
 }
 
 /// A viewport's own texture does not name it, so the tree is searched, once for each texture.
-fn viewport_of(node: &Node, texture: &Gd<ViewportTexture>) -> Option<Gd<Viewport>> {
+pub fn viewport_of(node: &Node, texture: &Gd<ViewportTexture>) -> Option<Gd<Viewport>> {
     const KEY: &str = "_fluid_fx_viewport";
     let known = texture.has_meta(KEY).then(|| texture.get_meta(KEY).try_to::<InstanceId>().ok()).flatten();
     if let Some(viewport) = known.and_then(|id| Gd::try_from_instance_id(id).ok()) {

@@ -16,7 +16,7 @@ impl INode2D for FluidBrushNode {
                 self.break_stroke();
                 self.listen_to_pointers();
             }
-            Notification::EXIT_TREE => self.membership = None,
+            Notification::EXIT_TREE => (self.membership, self.live) = Default::default(),
             Notification::RESET_PHYSICS_INTERPOLATION => self.break_stroke(),
             _ => {}
         }

@@ -3,6 +3,7 @@
 mod emit;
 mod inspector;
 mod lifecycle;
+mod live;
 mod pointer;
 mod snapshot;
 mod stamp;
@@ -250,6 +251,7 @@ checked_class! {
     state {
         membership: Option<Membership>,
         emission: emit::Emission,
+        live: live::Live,
     }
 
     api {

@@ -57,6 +57,9 @@ impl FluidBrushNode {
     /// `own` takes the node's space to the paper. `None` if something that the shape needs is missing.
     pub(super) fn shape(&mut self, paper: &Paper, own: Affine2) -> Option<Shape> {
         let radius = self.input_radius as f32 * paper.area.unit();
+        let overlays = self.brush_shape == Self::SHAPE_GLOBAL_TEXTURE && self.global_texture_include_hidden;
+        self.live
+            .keep_for((overlays || self.brush_shape == Self::SHAPE_NODE_CAPTURE).then_some(self.brush_shape));
         let round = |pose| Some(Shape { pose, stamp: None, anchor: Anchor::Emitter });
         match self.brush_shape {
             Self::SHAPE_CIRCLE => round(Pose::circle(Vec2::ZERO, radius)),
@@ -69,11 +72,12 @@ impl FluidBrushNode {
                 let half =
                     size.map_or(Vec2::splat(radius), |size| 0.5 * size * self.pixel_size(size, radius));
                 round(Pose {
-                    basis: self.stamp_basis(paper, own) * Mat2::from_diagonal(half),
+                    basis: self.stamp_basis(self.stamp_orientation(paper, own)) * Mat2::from_diagonal(half),
                     ..Pose::circle(Vec2::ZERO, radius)
                 })
             }
             Self::SHAPE_GLOBAL_TEXTURE => self.global_texture_shape(paper),
+            Self::SHAPE_NODE_CAPTURE => self.captured_shape(paper, own, radius),
             _ => self.texture_shape(paper, own, radius),
         }
     }
@@ -87,8 +91,8 @@ impl FluidBrushNode {
         )?;
         let half = 0.5 * framed.picture.size;
         (half.min_element() > 0.0).then_some(())?;
-        let basis =
-            self.stamp_basis(paper, own) * Mat2::from_diagonal(half * self.pixel_size(framed.size, radius));
+        let basis = self.stamp_basis(self.stamp_orientation(paper, own))
+            * Mat2::from_diagonal(half * self.pixel_size(framed.size, radius));
         let offset = (framed.corner + half - 0.5 * framed.size) / half;
         let picture = Picture { nearest: is_unfiltered(&self.to_gd().upcast()), ..framed.picture };
         Some(Shape {
@@ -98,14 +102,13 @@ impl FluidBrushNode {
         })
     }
 
-    fn global_texture_shape(&self, paper: &Paper) -> Option<Shape> {
+    fn global_texture_shape(&mut self, paper: &Paper) -> Option<Shape> {
         let path = &self.global_texture_viewport_path;
         let viewport =
             self.complaints.find::<SubViewport>(&self.base(), "global_texture_viewport_path", path)?;
-        let stamp = Stamp {
-            content_motion: self.global_texture_use_content_motion,
-            ..self.stamp_of(pictures::of_viewport(&viewport)?)
-        };
+        let picture = self.viewport_picture(viewport)?;
+        let stamp =
+            Stamp { content_motion: self.global_texture_use_content_motion, ..self.stamp_of(picture) };
         let half = 0.5 * paper.area.size;
         let pose =
             Pose { pivot: paper.area.origin + half, basis: Mat2::from_diagonal(half), offset: Vec2::ZERO };
@@ -120,10 +123,14 @@ impl FluidBrushNode {
         }
     }
 
-    /// The stamp's rotation, scale and flips.
-    fn stamp_basis(&self, paper: &Paper, own: Affine2) -> Mat2 {
+    /// What `brush_rotation_source` gives.
+    pub(super) fn stamp_orientation(&self, paper: &Paper, own: Affine2) -> Orientation {
         let path = ("brush_rotation_node_path", &self.brush_rotation_node_path);
-        let Orientation { turn, scale } = self.orientation(paper, own, self.brush_rotation_source, path);
+        self.orientation(paper, own, self.brush_rotation_source, path)
+    }
+
+    /// The stamp's rotation, scale and flips.
+    pub(super) fn stamp_basis(&self, Orientation { turn, scale }: Orientation) -> Mat2 {
         let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
         let flip = Vec2::new(sign(self.brush_flip_h), sign(self.brush_flip_v));
         turn * Mat2::from_angle(self.brush_texture_rotation_degrees.to_radians() as f32)
@@ -177,7 +184,7 @@ impl FluidBrushNode {
 }
 
 /// Whether an item draws its textures as pixel art, by its own `texture_filter` or an inherited one.
-fn is_unfiltered(item: &Gd<CanvasItem>) -> bool {
+pub(super) fn is_unfiltered(item: &Gd<CanvasItem>) -> bool {
     use godot::classes::viewport::DefaultCanvasItemTextureFilter as Default;
     let ancestors = std::iter::successors(Some(item.clone()), |item| item.get_parent()?.try_cast().ok());
     match ancestors.map(|item| item.get_texture_filter()).find(|filter| *filter != TextureFilter::PARENT_NODE)

@@ -64,7 +64,7 @@ impl FluidSimulationController {
     }
 
     /// The area, and the way from its paper to global pixels, for the node drawn at `placed`.
-    fn area_on_paper(&self, placed: Affine2) -> (Area, Affine2) {
+    pub fn area_on_paper(&self, placed: Affine2) -> (Area, Affine2) {
         let view = self.view_size().map(|size| {
             (Area { origin: Vec2::ZERO, size }, affine(self.base().get_canvas_transform()).inverse())
         });

@@ -10,7 +10,7 @@ use godot::classes::{Image, RenderingServer};
 use godot::prelude::*;
 
 use super::texture::View;
-use super::with_backend;
+use super::{run_waiting, with_backend, with_waiting};
 
 /// A set of fields. Dropping it frees them.
 pub struct Buffers {
@@ -53,6 +53,7 @@ impl Buffers {
     pub fn read(&self, texture: Texture) -> Option<Gd<Image>> {
         let (sender, receiver) = mpsc::channel();
         let id = self.fields.id;
+        run_waiting();
         with_backend(move |backend| drop(sender.send(backend.read(id, texture))));
         let size = self.fields.layout.size_of(texture).as_ivec2();
         Image::create_from_data(size.x, size.y, false, Format::RGBAH, &receiver.recv().ok()?.into())
@@ -64,6 +65,6 @@ impl Drop for Buffers {
         RenderingServer::singleton().free_rid(self.canvas_texture);
         self.views.clear();
         let id = self.fields.id;
-        with_backend(move |backend| backend.destroy(id));
+        with_waiting(move |waiting| waiting.destroy(id));
     }
 }

@@ -4,6 +4,7 @@ mod buffers;
 mod device;
 mod fallback;
 mod texture;
+mod waiting;
 
 use std::cell::{Cell, RefCell};
 
@@ -14,6 +15,7 @@ use parking_lot::Mutex;
 
 pub use buffers::Buffers;
 pub use texture::FluidTexture;
+use waiting::Waiting;
 
 /// A runner, with a way to show its textures in Godot. It lives on one thread.
 trait Backend {
@@ -40,7 +42,7 @@ enum Route {
 
 thread_local! {
     static ROUTE: Cell<Option<Route>> = const { Cell::new(None) };
-    static BACKEND: RefCell<Option<Box<dyn Backend>>> = const { RefCell::new(None) };
+    static BACKEND: RefCell<Option<Waiting>> = const { RefCell::new(None) };
 }
 
 /// Frames that have been run, kept for their memory.
@@ -52,12 +54,12 @@ fn route() -> Route {
         return route;
     }
     let route = if RenderingServer::singleton().get_rendering_device().is_some() {
-        on_render_thread(|| BACKEND.set(Some(Box::new(device::Device::new()))));
+        on_render_thread(|| BACKEND.set(Some(Waiting::new(device::Device::new()))));
         Route::Device
     } else {
         match fallback::Fallback::new() {
             Ok(backend) => {
-                BACKEND.set(Some(Box::new(backend)));
+                BACKEND.set(Some(Waiting::new(backend)));
                 Route::Fallback
             }
             Err(cause) => {
@@ -89,9 +91,8 @@ fn on_render_thread(work: impl FnOnce() + Send + 'static) {
     }));
 }
 
-fn with_backend(work: impl FnOnce(&mut dyn Backend) + Send + 'static) {
-    let work =
-        || BACKEND.with_borrow_mut(|backend| backend.as_deref_mut().map_or((), |backend| work(backend)));
+fn with_waiting(work: impl FnOnce(&mut Waiting) + Send + 'static) {
+    let work = || BACKEND.with_borrow_mut(|waiting| waiting.as_mut().map_or((), work));
     match route() {
         Route::Device => on_render_thread(work),
         Route::Fallback => work(),
@@ -99,17 +100,31 @@ fn with_backend(work: impl FnOnce(&mut dyn Backend) + Send + 'static) {
     }
 }
 
+fn with_backend(work: impl FnOnce(&mut dyn Backend) + Send + 'static) {
+    with_waiting(|waiting| work(waiting.backend.as_mut()));
+}
+
 /// An empty frame to plan into.
 pub fn new_frame() -> Frame {
     SPARE_FRAMES.lock().pop().unwrap_or_default()
 }
 
+fn recycle(mut frame: Frame) {
+    frame.clear();
+    SPARE_FRAMES.lock().push(frame);
+}
+
 /// Runs a frame.
 pub fn submit(frame: Frame) {
-    let recycle = |mut frame: Frame| {
-        frame.clear();
-        SPARE_FRAMES.lock().push(frame);
-    };
+    hand_over(frame, false);
+}
+
+/// Has a frame wait for `run_waiting_here` or `run_waiting`. Reading a field or another frame also runs it.
+pub fn submit_later(frame: Frame) {
+    hand_over(frame, true);
+}
+
+fn hand_over(frame: Frame, waits: bool) {
     if frame.dispatch_count() == 0 {
         return recycle(frame);
     }
@@ -118,10 +133,27 @@ pub fn submit(frame: Frame) {
         frame.probes().iter().for_each(|probe| probe.answer(&[]));
         return recycle(frame);
     }
-    with_backend(move |backend| {
-        backend.run(&frame);
-        recycle(frame);
+    with_waiting(move |waiting| {
+        waiting.hold(frame);
+        if !waits {
+            waiting.run();
+        }
     });
+}
+
+/// Whether passes can be recorded while Godot draws its viewports.
+pub fn records_in_viewports() -> bool {
+    route() == Route::Device
+}
+
+/// Runs the frame that waits, if one still does.
+pub fn run_waiting() {
+    with_waiting(Waiting::run);
+}
+
+/// Runs the frame that waits. Call it on the render thread.
+pub fn run_waiting_here() {
+    BACKEND.with_borrow_mut(|waiting| waiting.as_mut().map(Waiting::run));
 }
 
 /// Frees everything that is left on the GPU.

@@ -3,12 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use fluid_core::{BrushInput, ForceInput, Frame};
-use godot::classes::Engine;
+use fluid_core::{BrushInput, Contact, ForceInput, Frame};
+use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
 
-use super::{group_under, with_scheduler};
+use super::{group_under, order, with_scheduler};
 use crate::brush::FluidBrushNode;
+use crate::capture::GroupNoiseCaptureViewport;
 use crate::controller::{Event, FluidSimulationController};
 use crate::effect::FluidEffectNode;
 use crate::pool::Lease;
@@ -19,6 +20,7 @@ pub enum Member {
     Controller(Gd<FluidSimulationController>),
     Brush(Gd<FluidBrushNode>),
     Effect(Gd<FluidEffectNode>),
+    Capture(Gd<GroupNoiseCaptureViewport>),
 }
 
 /// A node's place in its group, from entering the tree to leaving it.
@@ -29,9 +31,8 @@ pub struct Membership {
 
 pub struct Group {
     parent: InstanceId,
-    /// In the order of the tree, once sorted.
+    /// In the order of the tree, as of the last frame.
     members: RefCell<Vec<(InstanceId, Member)>>,
-    sorted: Cell<bool>,
     /// Whether it is on the scheduler's list.
     stirred: Cell<bool>,
 }
@@ -43,6 +44,8 @@ pub struct Scratch {
     forces: Vec<ForceInput>,
     /// Buffers that the frame still reads, to be let go after it.
     pub retired: Vec<Lease>,
+    /// The captures to run, and whether an effect needs each.
+    pub captures: Vec<(Gd<GroupNoiseCaptureViewport>, bool)>,
     pub events: Vec<(Gd<FluidSimulationController>, Event)>,
 }
 
@@ -52,6 +55,7 @@ impl Member {
             Self::Controller(node) => node.clone().upcast(),
             Self::Brush(node) => node.clone().upcast(),
             Self::Effect(node) => node.clone().upcast(),
+            Self::Capture(node) => node.clone().upcast(),
         }
     }
 }
@@ -64,7 +68,7 @@ impl Membership {
         let id = node.instance_id();
         group.members.borrow_mut().push((id, member));
         let membership = Self { group, id };
-        membership.reorder();
+        membership.stir();
         Some(membership)
     }
 
@@ -73,11 +77,6 @@ impl Membership {
         if !self.group.stirred.replace(true) {
             with_scheduler(|scheduler| scheduler.stirred.push(self.group.clone()));
         }
-    }
-
-    fn reorder(&self) {
-        self.group.sorted.set(false);
-        self.stir();
     }
 }
 
@@ -93,14 +92,12 @@ impl Drop for Membership {
 
 impl Group {
     pub(super) fn new(parent: InstanceId) -> Self {
-        Self { parent, members: RefCell::default(), sorted: Cell::new(true), stirred: Cell::new(false) }
+        Self { parent, members: RefCell::default(), stirred: Cell::new(false) }
     }
 
     /// Plans the group's frame. Returns whether it has more to do in the next.
     pub(super) fn run(&self, frame: &mut Frame, scratch: &mut Scratch) -> bool {
-        if !self.sorted.replace(true) {
-            self.members.borrow_mut().sort_by_cached_key(|(_, member)| member.node().get_index());
-        }
+        self.sort();
         let mut busy = false;
         let mut elapsed = None;
         self.each(|member| {
@@ -110,13 +107,31 @@ impl Group {
                 busy |= controller.bind().is_busy();
             }
         });
-        self.each(|member| {
-            if let Member::Brush(brush) = member {
-                busy |= brush.bind_mut().end_frame(elapsed);
-            }
+        // A capture without a controller has no effect that could sleep.
+        let needed = busy || elapsed.is_none();
+        self.each(|member| match member {
+            Member::Brush(brush) => busy |= brush.bind_mut().end_frame(elapsed),
+            Member::Capture(capture) => scratch.captures.push((capture.clone(), needed)),
+            _ => {}
         });
         self.stirred.set(busy);
         busy
+    }
+
+    /// Godot does not tell a node that it was moved among its siblings.
+    fn sort(&self) {
+        let mut members = self.members.borrow_mut();
+        let index = |(_, member): &(InstanceId, Member)| member.node().get_index();
+        // A controller and one brush need no order.
+        if members.len() > 2 && !members.iter().map(index).is_sorted() {
+            members.sort_by_cached_key(index);
+        }
+    }
+
+    /// The viewport that its ink is drawn in.
+    pub(super) fn viewport(&self) -> Option<Gd<Viewport>> {
+        let members = self.members.borrow();
+        members.iter().find(|(_, member)| matches!(member, Member::Controller(_)))?.1.node().get_viewport()
     }
 
     /// Returns the seconds that the controller simulated.
@@ -132,7 +147,11 @@ impl Group {
         forces.clear();
         self.each(|member| {
             if let Member::Brush(brush) = member {
-                brush.bind_mut().emit(&paper, brushes);
+                order::read_if(|| {
+                    let before = brushes.len();
+                    brush.bind_mut().emit(&paper, brushes);
+                    brushes[before..].iter().any(|input| input.contact != Contact::Lifted)
+                });
             }
         });
         let wanted = controller.bind_mut().take_input(&paper, brushes);

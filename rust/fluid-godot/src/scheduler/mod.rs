@@ -1,10 +1,12 @@
 //! Runs all effects once a frame, together, after every script has moved things.
 
 mod group;
+pub mod order;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use godot::classes::{DisplayServer, Engine, RenderingServer};
@@ -12,6 +14,8 @@ use godot::prelude::*;
 
 use self::group::{Group, Scratch};
 pub use self::group::{Member, Membership};
+use self::order::{Order, Source};
+use crate::capture::GroupNoiseCaptureViewport;
 use crate::{drawn, gpu, profiler};
 
 struct Scheduler {
@@ -24,10 +28,19 @@ struct Scheduler {
     /// `force_draw()` can draw a frame twice, and it must run once.
     last_frame: Option<u64>,
     scratch: Scratch,
+    order: Order,
+    /// Whether the last frame's passes were left to wait for viewports.
+    waiting: bool,
 }
 
 thread_local! {
     static SCHEDULER: RefCell<Option<Scheduler>> = const { RefCell::new(None) };
+}
+
+/// Whether Godot runs without a display, and so draws nothing.
+pub fn is_headless() -> bool {
+    static HEADLESS: LazyLock<bool> = LazyLock::new(|| DisplayServer::singleton().get_name() == "headless");
+    *HEADLESS
 }
 
 fn with_scheduler<R>(work: impl FnOnce(&mut Scheduler) -> R) -> Option<R> {
@@ -41,13 +54,19 @@ impl Scheduler {
             signal.connect(&callable);
             (signal, callable)
         };
-        let frame = if DisplayServer::singleton().get_name() == "headless" {
+        let frame = if is_headless() {
             connect(Signal::from_object_signal(&tree, "process_frame"), run_after_process)
         } else {
             connect(Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw"), run_frame)
         };
-        let connections =
-            vec![frame, connect(Signal::from_object_signal(&tree, "physics_frame"), drawn::begin_tick)];
+        let connections = vec![
+            frame,
+            connect(
+                Signal::from_object_signal(&RenderingServer::singleton(), "frame_post_draw"),
+                finish_frame,
+            ),
+            connect(Signal::from_object_signal(&tree, "physics_frame"), drawn::begin_tick),
+        ];
         Self {
             tree,
             connections,
@@ -55,6 +74,8 @@ impl Scheduler {
             stirred: Vec::new(),
             last_frame: None,
             scratch: Scratch::default(),
+            order: Order::default(),
+            waiting: false,
         }
     }
 }
@@ -96,7 +117,13 @@ fn run_frame() {
     // Scripts may stir a group meanwhile, so the scheduler is not borrowed here.
     groups.retain(|group| group.run(&mut frame, &mut scratch));
     let dispatches = frame.dispatch_count();
-    gpu::submit(frame);
+    let sources = order::take_sources();
+    run_captures(&mut scratch.captures, &sources);
+    if arrange_viewports(&sources, &groups) {
+        gpu::submit_later(frame);
+    } else {
+        gpu::submit(frame);
+    }
     scratch.retired.clear();
     profiler::note_frame(dispatches, started.elapsed());
 
@@ -107,6 +134,41 @@ fn run_frame() {
     });
     // Handlers may do anything, so they come last.
     events.into_iter().for_each(|(controller, event)| event.announce(controller));
+}
+
+/// Runs the captures whose groups ran, and those that anything reads.
+fn run_captures(captures: &mut Vec<(Gd<GroupNoiseCaptureViewport>, bool)>, sources: &[Source]) {
+    for source in sources {
+        if let Source::Node(viewport) = source
+            && let Some(read) = GroupNoiseCaptureViewport::of_layer(viewport)
+        {
+            captures.retain(|(capture, _)| *capture != read);
+            captures.push((read, true));
+        }
+    }
+    captures.drain(..).for_each(|(mut capture, needed)| capture.bind_mut().run_frame(needed));
+}
+
+/// Returns whether the frame's passes have to wait for `sources`.
+fn arrange_viewports(sources: &[Source], busy: &[Rc<Group>]) -> bool {
+    let waits = !(sources.is_empty() || is_headless());
+    with_scheduler(|scheduler| {
+        scheduler.waiting |= waits;
+        if waits {
+            let inked: Vec<_> = busy.iter().filter_map(|group| group.viewport()).collect();
+            scheduler.order.arrange(sources, &inked);
+        } else {
+            scheduler.order.rest(!busy.is_empty());
+        }
+    });
+    waits
+}
+
+/// Runs the passes that no helper viewport has run, as under Compatibility. Their ink shows a frame later.
+fn finish_frame() {
+    if with_scheduler(|scheduler| std::mem::take(&mut scheduler.waiting)) == Some(true) {
+        gpu::run_waiting();
+    }
 }
 
 fn begin_frame(scheduler: &mut Scheduler) -> Option<(Vec<Rc<Group>>, Scratch)> {
@@ -120,4 +182,5 @@ fn begin_frame(scheduler: &mut Scheduler) -> Option<(Vec<Rc<Group>>, Scratch)> {
 
 pub fn shut_down() {
     drop(SCHEDULER.take());
+    order::take_sources();
 }

@@ -1,0 +1,217 @@
+//! A capture's frame: finding the nodes, aiming at them and having the layers drawn.
+
+use fluid_core::Area;
+use glam::{Affine2, Vec2};
+use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::{CanvasItem, Viewport};
+use godot::prelude::*;
+
+use super::layers::{FluidCaptureLayers, NAMES, SHADERS, Sheet};
+use super::{Drawn, GroupNoiseCaptureViewport, Request, Stage};
+use crate::convert::{vec2, vec4};
+use crate::{drawn, pictures};
+
+/// Half the range of noise values over which an edge fades, at a hardness of 0 and of 1.
+const EDGE_WIDTHS: (f32, f32) = (0.15, 0.001);
+const UNIFORMS: [&str; 5] = ["noise", "has_noise", "tint", "tiling", "edge"];
+
+/// A capture's running state.
+#[derive(Default)]
+pub(super) struct Run {
+    /// MaskLayer's and FinalLayer's, or none.
+    sheets: Vec<Sheet>,
+    stage: Option<Stage>,
+    /// What its layers go back to the pool in.
+    pub bundle: Option<Gd<FluidCaptureLayers>>,
+    pub refresh: bool,
+    /// Whether each layer is being drawn. One that nothing here asks for is, while the game shows its texture.
+    drawn: [bool; 2],
+    /// How far the noise has moved, in tiles.
+    scroll: Vec2,
+    sent: [Variant; 5],
+}
+
+impl Run {
+    pub fn forget_nodes(&mut self) {
+        self.stage.iter_mut().for_each(|stage| stage.mirror.clear());
+    }
+
+    /// Returns the old stage, empty.
+    pub fn replace_stage(&mut self, stage: Option<Stage>) -> Option<Stage> {
+        self.forget_nodes();
+        self.sheets.clear();
+        std::mem::replace(&mut self.stage, stage)
+    }
+}
+
+impl GroupNoiseCaptureViewport {
+    /// The capture that has `viewport` as a layer.
+    pub fn of_layer(viewport: &Viewport) -> Option<Gd<Self>> {
+        viewport.get_parent()?.try_cast().ok()
+    }
+
+    /// Runs its frame. `needed` says that a brush reads it or its effect is awake.
+    pub fn run_frame(&mut self, needed: bool) {
+        let Some(fresh) = self.bind_layers() else { return };
+        let follows = self.update_mode == Self::UPDATE_ALWAYS;
+        let asked = std::mem::take(&mut self.run.refresh) || (follows && (needed || fresh));
+        let captures = asked || (follows && self.run.drawn.contains(&true));
+        let mode = match (asked || fresh, follows) {
+            (true, _) => UpdateMode::ONCE,
+            (false, true) => UpdateMode::WHEN_VISIBLE,
+            (false, false) => UpdateMode::DISABLED,
+        };
+        self.run.sheets.iter_mut().for_each(|sheet| sheet.layer.set_update_mode(mode));
+        // New layers are drawn even when empty, as pooled ones still hold their last picture.
+        if captures || fresh {
+            self.draw_stage(captures);
+        }
+        if captures && follows {
+            self.stir();
+        }
+    }
+
+    /// Makes sure that the layers show the stage. Returns whether they did not yet.
+    fn bind_layers(&mut self) -> Option<bool> {
+        let this = self.to_gd().upcast::<Node>();
+        let holds = |sheet: &Sheet| {
+            sheet.layer.is_instance_valid() && sheet.layer.get_parent().as_ref() == Some(&this)
+        };
+        if !self.run.sheets.is_empty() && self.run.sheets.iter().all(holds) {
+            return Some(false);
+        }
+        self.run.sheets.clear();
+        if !self.missing_layers().is_empty() {
+            self.setup_children();
+        }
+        let [Some(mask), Some(last)] = NAMES.map(|name| self.layer(name)) else {
+            self.complaints.report(&self.base(), "its child", "not a layer", super::inspector::NOT_A_LAYER);
+            return None;
+        };
+        let (id, size) = (this.instance_id(), self.size());
+        let picture = self.run.stage.get_or_insert_with(|| Stage::new(size)).texture();
+        for (index, mut layer) in [mask, last].into_iter().enumerate() {
+            layer.set_transparent_background(true);
+            let on_drawn =
+                |drawn| Callable::from_sync_fn("fluid_fx_layer", move |_| Self::note_drawn(id, index, drawn));
+            self.run.sheets.push(Sheet::new(layer, SHADERS[index], picture, on_drawn));
+        }
+        (self.run.drawn, self.run.sent) = Default::default();
+        Some(true)
+    }
+
+    fn note_drawn(id: InstanceId, layer: usize, drawn: bool) {
+        if let Ok(mut this) = Gd::<Self>::try_from_instance_id(id) {
+            this.bind_mut().run.drawn[layer] = drawn;
+            this.bind().stir();
+        }
+    }
+
+    fn draw_stage(&mut self, captures: bool) -> Option<()> {
+        let size = self.size();
+        let (area, to_global) = self.region();
+        let texels = Affine2::from_scale(vec2(size.to_vector2()) / area.size);
+        let view = texels * Affine2::from_translation(-area.origin) * to_global.inverse();
+        let roots = if captures && view.is_finite() { self.members() } else { Vec::new() };
+        let this = self.to_gd().upcast::<CanvasItem>();
+        let to_mirror = |item: &Gd<CanvasItem>| drawn::canvas_to(item, &this);
+
+        let mut stage = self.run.stage.take()?;
+        {
+            let _reentrant = self.base_mut();
+            stage.mirror.update(&Request {
+                roots: &roots,
+                drawn: Drawn::Visible,
+                clipped: true,
+                to_mirror: &to_mirror,
+            });
+        }
+        stage.resize(size);
+        stage.look(if view.is_finite() { view } else { Affine2::IDENTITY });
+        stage.draw_before(self.run.sheets[1].layer.get_viewport_rid());
+        self.run.stage = Some(stage);
+        self.run.sheets.iter_mut().for_each(|sheet| sheet.resize(size));
+        self.update_noise(area.extent());
+        Some(())
+    }
+
+    /// What it captures, and the way from there to global pixels.
+    pub(super) fn region(&mut self) -> (Area, Affine2) {
+        let controller = self.controller().filter(|_| self.auto_align_to_fluid_simulation);
+        let (size, this) = (vec2(self.size().to_vector2()), self.to_gd().upcast());
+        let _reentrant = self.base_mut();
+        match controller {
+            Some(controller) => {
+                let placed = drawn::placement(&controller.clone().upcast()).transform;
+                controller.bind().area_on_paper(placed)
+            }
+            None => (Area { origin: -0.5 * size, size }, drawn::placement(&this).transform),
+        }
+    }
+
+    /// The nodes of the group that it captures, in the order of the tree.
+    fn members(&self) -> Vec<Gd<Node>> {
+        let node = self.base();
+        let scope = if self.capture_root.is_empty() {
+            self.local_scene().filter(|_| self.local_scene_only)
+        } else {
+            let Some(root) = self.complaints.find(&node, "capture_root", &self.capture_root) else {
+                return Vec::new();
+            };
+            Some(root)
+        };
+        let world = node.get_world_2d();
+        let counts = |member: &Gd<Node>| {
+            scope.as_ref().is_none_or(|scope| scope == member || scope.is_ancestor_of(member))
+                && member.get_viewport().and_then(|viewport| viewport.find_world_2d()) == world
+        };
+        node.get_tree().get_nodes_in_group(&self.target_group).iter_shared().filter(counts).collect()
+    }
+
+    /// The root of the scene instance that it was saved in, or else of the one that it was added to.
+    fn local_scene(&self) -> Option<Gd<Node>> {
+        let mut lineage =
+            std::iter::successors(Some(self.to_gd().upcast::<Node>()), |node| node.get_parent());
+        self.base().get_owner().or_else(|| lineage.find(|node| !node.get_scene_file_path().is_empty()))
+    }
+
+    /// `extent` is the captured region's size in shorter sides.
+    fn update_noise(&mut self, extent: Vec2) {
+        if self.base().can_process() {
+            let moved = vec2(self.noise_scroll_speed) * self.base().get_process_delta_time() as f32;
+            self.run.scroll = (self.run.scroll + moved).fract_gl();
+        }
+        let noise = self.usable_noise();
+        let hardness = self.noise_edge_hardness as f32;
+        let width = EDGE_WIDTHS.0 + (EDGE_WIDTHS.1 - EDGE_WIDTHS.0) * hardness;
+        // The fade lies wholly below the noise at a threshold of 0, and wholly above it at 1.
+        let middle = self.noise_threshold as f32 * (1.0 + 2.0 * width) - width;
+        let (tiles, scroll) = (extent * self.noise_scale as f32, self.run.scroll);
+        let values = [
+            noise.map_or(Variant::nil(), |noise| noise.to_variant()),
+            noise.is_some().to_variant(),
+            Vector4::from_array(vec4(self.tint_color).with_w(self.tint_color.a.min(1.0)).to_array())
+                .to_variant(),
+            Vector4::new(tiles.x, tiles.y, scroll.x, scroll.y).to_variant(),
+            Vector2::new(middle - width, middle + width).to_variant(),
+        ];
+        for ((name, value), sent) in UNIFORMS.into_iter().zip(values).zip(&mut self.run.sent) {
+            if *sent != value {
+                self.run.sheets[1].set(name, &value);
+                *sent = value;
+            }
+        }
+    }
+
+    fn usable_noise(&self) -> Option<Rid> {
+        let texture = self.noise_texture.as_ref()?;
+        let viewport =
+            texture.clone().try_cast().ok().and_then(|texture| pictures::viewport_of(&self.base(), &texture));
+        if viewport == Some(self.run.sheets[1].layer.clone().upcast()) {
+            let message = "is its own FinalLayer, which is drawn with it. Give it another texture.";
+            self.complaints.report(&self.base(), "noise_texture", "own layer", message);
+            return None;
+        }
+        Some(texture.get_rid()).filter(Rid::is_valid)
+    }
+}
