@@ -3,8 +3,12 @@ extends Node2D
 
 
 func _ready() -> void:
+	var pool: FluidPool = $/root/FluidBufferPool
+	var prewarmed: int = pool.get_stats().free
 	for _frame: int in 4:
 		await RenderingServer.frame_post_draw
 	var shown: Color = get_viewport().get_texture().get_image().get_pixel(100, 80)
 	print("ink on screen" if shown.r > 0.9 and shown.g < 0.1 else "no ink, but %s" % shown)
+	var stats: Dictionary = pool.get_stats()
+	print("sets: %d prewarmed, %d created, %d in use" % [prewarmed, stats.created, stats.in_use])
 	get_tree().quit()

@@ -108,12 +108,12 @@ pub fn judge<T, R: Rule<T>>(rule: R, value: &T) -> Result<bool, Refusal> {
 ///
 /// Its setter keeps the old value, and complains once, when the rule refuses the new one. Otherwise it
 /// calls the class's `fn changed(&mut self, property: &str)`. `state` holds the fields that are not
-/// exported, and `api` the signals and constants, which gdext wants in the same block as the setters.
+/// exported, `, get = method` after a rule names a getter that would hide one of Godot's, and `api` the signals and constants, which gdext wants in the same block as the setters.
 macro_rules! checked_class {
     (
         $(#[$($class_attribute:tt)*])*
         pub struct $class:ident: $base:ident {
-            $( $(#[$($attribute:tt)*])* $name:ident: $type:ty = $default:expr => $rule:expr; )*
+            $( $(#[$($attribute:tt)*])* $name:ident: $type:ty = $default:expr => $rule:expr $(, get = $getter:ident)?; )*
         }
         state { $($state:tt)* }
         api { $($api:tt)* }
@@ -125,7 +125,7 @@ macro_rules! checked_class {
             pub struct $class {
                 $(
                     $(#[$($attribute)*])*
-                    #[var(set)]
+                    #[var(set $(, get = $getter)?)]
                     #[init(val = $default)]
                     $name: $type,
                 )*

@@ -74,13 +74,9 @@ impl Engine {
 
     /// Imports a project that holds the add-on, and fails on anything that the editor complains of.
     pub fn import(&self, project: &Path) -> Result<()> {
-        let cache = project.join(".godot");
-        let _lock = files::lock(&cache)?;
+        let _lock = files::lock(&project.join(".godot"))?;
         // An editor that discovers an extension while importing crashes on exit (godotengine/godot#111048).
-        fs::write(
-            cache.join("extension_list.cfg"),
-            format!("res://{}/{}\n", addon::FOLDER, addon::MANIFEST),
-        )?;
+        list_extension(project)?;
         let mut command = self.headless(project);
         command.arg("--import");
         run_cleanly(command, TIMEOUT).map(drop)
@@ -97,6 +93,13 @@ impl Engine {
         command.env("GODOT_SILENCE_ROOT_WARNING", "1").envs(self.godot.environment());
         command
     }
+}
+
+/// Has Godot load the add-on's library in a project that it has not imported.
+pub fn list_extension(project: &Path) -> Result<()> {
+    let cache = project.join(".godot");
+    fs::create_dir_all(&cache)?;
+    Ok(fs::write(cache.join("extension_list.cfg"), format!("res://{}/{}\n", addon::FOLDER, addon::MANIFEST))?)
 }
 
 /// Runs Godot to its end and returns its output. Godot exits with 0 after most errors, so the log decides.

@@ -15,6 +15,11 @@ xflags::xflags! {
             /// Builds without optimisation, which is quicker.
             optional --debug
         }
+        /// Writes docs/reference.md from the F1 help.
+        cmd docs {
+            /// Uses the library that is already in the add-on.
+            optional --no-build
+        }
         /// Runs every check.
         cmd test {
             /// Runs only the Godot tests whose `file::test`, and the Rust tests whose name, contains this.

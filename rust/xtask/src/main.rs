@@ -8,6 +8,7 @@ mod files;
 mod flags;
 mod log;
 mod process;
+mod reference;
 mod report;
 mod setup;
 mod suites;
@@ -26,6 +27,7 @@ fn main() -> anyhow::Result<ExitCode> {
     match command {
         XtaskCmd::Build(flags) => addon::build(&workspace, profile(flags.debug))?,
         XtaskCmd::Demo(flags) => demo::run(&workspace, profile(flags.debug))?,
+        XtaskCmd::Docs(flags) => reference::write(&workspace, flags.no_build)?,
         XtaskCmd::Test(flags) => return Ok(checks::run(&workspace, &flags)),
     }
     Ok(ExitCode::SUCCESS)

@@ -74,7 +74,8 @@ impl Live {
             (2.0 * window.half * density - 0.01).ceil().clamp(Vec2::ONE, Vec2::splat(MAX_TEXELS - 2.0));
         let texels = inner + 2.0;
         let half = window.half * texels / inner;
-        stage.resize(stage.size().coord_max(vector2((texels / STAGE_STEP).ceil() * STAGE_STEP).to_vector2i()));
+        stage
+            .resize(stage.size().coord_max(vector2((texels / STAGE_STEP).ceil() * STAGE_STEP).to_vector2i()));
         let to_texels =
             Affine2::from_scale(0.5 * texels / half) * Affine2::from_translation(half - window.centre);
         stage.look(to_texels * to_target);

@@ -1,6 +1,7 @@
 //! `FluidBrushNode`: its exported settings.
 
 mod emit;
+mod gizmo;
 mod inspector;
 mod lifecycle;
 mod live;

@@ -8,7 +8,7 @@ use super::Stage;
 use super::rid::{Code, Owned};
 
 pub(super) const NAMES: [&str; 2] = ["MaskLayer", "FinalLayer"];
-pub(super) const SHADERS: [Code; 2] = [include_str!("mask.gdshader"), include_str!("erode.gdshader")];
+pub const SHADERS: [Code; 2] = [include_str!("mask.gdshader"), include_str!("erode.gdshader")];
 
 pub(super) fn new_layer(name: &str, size: Vector2i) -> Gd<SubViewport> {
     let mut layer = SubViewport::new_alloc();

@@ -11,7 +11,7 @@ mod stage;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
-pub use self::layers::new_layers;
+pub use self::layers::{SHADERS as LAYER_SHADERS, new_layers};
 pub use self::mirror::{Drawn, Request};
 pub use self::rid::{Owned, shut_down};
 pub use self::stage::Stage;

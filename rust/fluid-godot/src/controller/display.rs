@@ -25,7 +25,7 @@ pub fn shut_down() {
     SHADER.take();
 }
 
-fn default_shader() -> Rid {
+pub fn default_shader() -> Rid {
     SHADER.with_borrow_mut(|shader| {
         let build = || {
             let mut shader = Shader::new_gd();

@@ -15,7 +15,10 @@ impl INode2D for FluidSimulationController {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
                 self.enter()
             }
-            Notification::EXIT_TREE => self.membership = None,
+            Notification::EXIT_TREE => {
+                self.membership = None;
+                crate::pool::note_departure(self.base().instance_id());
+            }
             Notification::DRAW => self.draw_ink(),
             Notification::PREDELETE => self.run.release(),
             _ => {}
@@ -40,6 +43,12 @@ impl FluidSimulationController {
                 self.run.start(self.layout(), self.pressure_iterations);
             }
         }
+    }
+
+    /// Lets go of its buffers and its ink while it is out of the tree.
+    pub fn give_back_buffers(&mut self) {
+        self.display = Default::default();
+        self.run.release();
     }
 
     pub(super) fn changed(&mut self, _property: &str) {

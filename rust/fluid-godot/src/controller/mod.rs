@@ -3,6 +3,7 @@
 mod api;
 mod display;
 mod frame;
+mod gizmo;
 mod inspector;
 mod lifecycle;
 mod paper;
@@ -10,13 +11,15 @@ mod snapshot;
 
 use godot::prelude::*;
 
-pub use self::display::shut_down;
+pub use self::display::{default_shader, shut_down};
 pub use self::frame::{Event, MAX_WAITING};
 pub use self::paper::Paper;
 use crate::properties::{Any, Choices, Each, FAR, Switch, checked_class};
 use crate::scheduler::Membership;
 
 const SIDES: std::ops::RangeInclusive<f64> = fluid_core::MIN_SIDE as f64..=fluid_core::MAX_SIDE as f64;
+pub const SCALES: std::ops::RangeInclusive<f64> = 0.01..=2.0;
+pub const ITERATIONS: std::ops::RangeInclusive<i64> = 1..=200;
 
 checked_class! {
     /// Simulates and draws one area of fluid.
@@ -61,11 +64,11 @@ checked_class! {
         /// most effects.
         #[export_group(name = "Performance and Quality")]
         #[export(range = (0.05, 1.0, 0.01))]
-        simulation_scale: f64 = 0.5 => 0.01..=2.0;
+        simulation_scale: f64 = 0.5 => SCALES;
         /// How carefully the fluid keeps its volume. Each 10 is one multigrid cycle, which is enough for
         /// almost any effect; under 8 it turns slightly spongy.
         #[export(range = (1.0, 80.0, 1.0))]
-        pressure_iterations: i64 = 10 => 1..=200;
+        pressure_iterations: i64 = 10 => ITERATIONS;
         /// The side of the table of directions that a Path effect is baked into. Raise it for long or
         /// winding paths.
         #[export(range = (8.0, 64.0, 1.0))]

@@ -1,12 +1,14 @@
 //! What the editor says about an effect.
 
-use godot::classes::{CollisionShape2D, Path2D};
+use godot::classes::{CircleShape2D, CollisionShape2D, Path2D};
 use godot::prelude::*;
 
 use super::FluidEffectNode;
 use super::snapshot::form_of;
 use crate::complaints::{find_node, missing_node};
 use crate::controller::FluidSimulationController;
+
+const NEW_RADIUS: f32 = 50.0;
 
 pub(super) const NO_SHAPE: &str =
     "needs a shape to act in. Add a CollisionShape2D child, or press \"Add Collision Shape\".";
@@ -19,6 +21,18 @@ pub(super) fn unsupported(child: &CollisionShape2D) -> String {
 }
 
 impl FluidEffectNode {
+    pub(super) fn add_circle(&mut self) {
+        let mut circle = CircleShape2D::new_gd();
+        circle.set_radius(NEW_RADIUS);
+        let mut child = CollisionShape2D::new_alloc();
+        child.set_shape(&circle);
+        crate::editor::add_children_undoably(
+            &self.to_gd().upcast(),
+            vec![child.upcast()],
+            "Add Collision Shape",
+        );
+    }
+
     /// Whether the chosen modes ignore a property.
     pub(super) fn ignores(&self, property: &str) -> bool {
         let mode = (!self.pure_vortex).then_some(self.force_mode);

@@ -1,5 +1,6 @@
 //! `FluidEffectNode`: its exported settings.
 
+mod gizmo;
 mod inspector;
 mod lifecycle;
 mod profile;
@@ -30,7 +31,7 @@ checked_class! {
         direction_vector: Vector2 = Vector2::UP => Each(-FAR..=FAR);
         /// The [Path2D] that the fluid follows from start to end.
         #[export(node_path = ("Path2D"))]
-        path: NodePath = NodePath::default() => Any;
+        path: NodePath = NodePath::default() => Any, get = get_force_path;
         /// How wide the current along the path is, while this node has no shape.
         #[export(range = (1.0, 512.0, 1.0, or_greater, suffix = "px"))]
         path_width: f64 = 96.0 => 0.01..=FAR;
@@ -65,11 +66,22 @@ checked_class! {
     }
 
     state {
+        /// Adds a [CollisionShape2D] child with a circle of radius 50. Godot warns on it that it serves no
+        /// physics body, which does no harm.
+        #[export_group(name = "Shape")]
+        #[export_tool_button(fn = Self::add_circle, name = "Add Collision Shape", icon = "CollisionShape2D")]
+        add_collision_shape: PhantomVar<Callable>,
         membership: Option<Membership>,
         baked: snapshot::Baked,
     }
 
     api {
+        // The usual name would hide `Node.get_path()`.
+        #[func]
+        fn get_force_path(&self) -> NodePath {
+            self.path.clone()
+        }
+
         /// Pushes from the centre or towards it.
         #[constant]
         const FORCE_RADIAL: i64 = 0;

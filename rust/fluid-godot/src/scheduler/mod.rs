@@ -124,7 +124,7 @@ fn run_frame() {
     } else {
         gpu::submit(frame);
     }
-    scratch.retired.clear();
+    scratch.retired.drain(..).for_each(crate::pool::Lease::outgrow);
     profiler::note_frame(dispatches, started.elapsed());
 
     let events = std::mem::take(&mut scratch.events);

@@ -67,6 +67,7 @@ pub fn run(workspace: &Workspace, flags: &Test) -> ExitCode {
     {
         if wants(Stage::Lint) {
             report.check("GDScript types", || lint::types(workspace, &engine));
+            report.check("help and reference", || crate::reference::check(workspace, &engine));
         }
         if wants(Stage::Godot) {
             report.step("Godot tests", |report| suites::run(workspace, &engine, flags, report));

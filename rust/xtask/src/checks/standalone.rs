@@ -14,11 +14,20 @@ use crate::{addon, files};
 /// What the scene prints once it has seen its ink in a frame.
 const SUCCESS: &str = "ink on screen";
 
+/// What it prints if the pool found the scene in its folder, and the controller took that scene's set.
+const PREWARMED: &str = "sets: 1 prewarmed, 1 created, 1 in use";
+
 const PROJECT: &str = r#"config_version=5
 [application]
 config/name="game"
 run/main_scene="res://standalone/main.tscn"
 run/flush_stdout_on_print=true
+[autoload]
+FluidBufferPool="*res://addons/fluid_fx/fluid_buffer_pool.tscn"
+[editor_plugins]
+enabled=PackedStringArray("res://addons/fluid_fx/plugin.cfg")
+[fluid_fx]
+pool/auto_scan_dirs=PackedStringArray("res://standalone/effects")
 [display]
 window/size/viewport_width=320
 window/size/viewport_height=240
@@ -74,10 +83,9 @@ application/modify_resources=false
     let mut game = engine.offscreen(&output.join(executable))?;
     game.current_dir(output).args(["--fixed-fps", "60"]);
     let lines = engine::run_cleanly(game, engine::TIMEOUT)?;
-    ensure!(
-        lines.iter().any(|line| line == SUCCESS),
-        "the game did not print {SUCCESS:?}:\n{}",
-        lines.join("\n")
-    );
+    for wanted in [SUCCESS, PREWARMED] {
+        let printed = lines.iter().any(|line| line == wanted);
+        ensure!(printed, "the game did not print {wanted:?}:\n{}", lines.join("\n"));
+    }
     Ok(())
 }

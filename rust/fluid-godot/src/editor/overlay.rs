@@ -1,0 +1,128 @@
+//! Draws the gizmos over the 2D editor, and keeps them and the nodes' warnings current.
+//!
+//! Both depend on siblings, shapes, curves and the targets of paths. Looking again each frame catches every
+//! way in which those can change, and the editor is only redrawn when the result differs.
+
+use godot::classes::{CanvasItem, Control, EditorInterface, EditorPlugin, Engine, IEditorPlugin};
+use godot::prelude::*;
+
+use super::Sketch;
+use crate::brush::FluidBrushNode;
+use crate::capture::GroupNoiseCaptureViewport;
+use crate::controller::FluidSimulationController;
+use crate::convert::affine;
+use crate::effect::FluidEffectNode;
+
+/// The nodes in the edited scene's tree that have a gizmo or warnings, by class.
+const CLASSES: [&str; 4] =
+    ["FluidSimulationController", "FluidBrushNode", "FluidEffectNode", "GroupNoiseCaptureViewport"];
+/// The most nodes that are looked at in a frame besides the selected ones, so that a large level stays fluent.
+const LOOKS_PER_FRAME: usize = 32;
+/// The opacity of a gizmo while neither its node nor a child of it is selected.
+const UNSELECTED: f32 = 0.4;
+
+const AREA_COLOR: Color = Color::from_rgb(0.35, 0.75, 1.0);
+const BRUSH_COLOR: Color = Color::from_rgb(1.0, 0.5, 0.8);
+const FORCE_COLOR: Color = Color::from_rgb(1.0, 0.82, 0.3);
+
+/// What the editor shows of a node.
+#[derive(Default, PartialEq)]
+struct Look {
+    sketch: Sketch,
+    color: Color,
+    warnings: PackedStringArray,
+}
+
+impl Look {
+    fn of(node: &Gd<Node>, selected: bool) -> Self {
+        let (sketch, color, warnings) = match_class! { node.clone(),
+            it @ FluidSimulationController => (it.bind().gizmo(), AREA_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidBrushNode => (it.bind().gizmo(), BRUSH_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidEffectNode => (it.bind().gizmo(), FORCE_COLOR, it.bind().get_configuration_warnings()),
+            it @ GroupNoiseCaptureViewport => (Sketch::default(), AREA_COLOR, it.bind().get_configuration_warnings()),
+            _ => return Self::default(),
+        };
+        let view = EditorInterface::singleton().get_editor_viewport_2d().map(Gd::upcast);
+        let shown = node.clone().try_cast::<CanvasItem>().is_ok_and(|item| item.is_visible_in_tree());
+        let sketch = if shown && node.get_viewport() == view { sketch } else { Sketch::default() };
+        Self { sketch, color: color.with_alpha(if selected { 1.0 } else { UNSELECTED }), warnings }
+    }
+}
+
+/// Draws the gizmos of Fluid FX's nodes. The editor adds it by itself.
+#[derive(GodotClass)]
+#[class(tool, init, base = EditorPlugin)]
+struct FluidEditorOverlay {
+    looks: Vec<(Gd<Node>, Look)>,
+    base: Base<EditorPlugin>,
+}
+
+/// The group by which the overlay finds its nodes. It is not saved.
+const GROUP: &str = "_fluid_fx_edited";
+
+#[godot_api]
+impl FluidEditorOverlay {
+    /// Takes no `self`, as the editor may add nodes while the overlay is borrowed.
+    #[func(gd_self)]
+    fn _enlist(_this: Gd<Self>, mut node: Gd<Node>) {
+        if CLASSES.iter().any(|class| node.is_class(*class)) {
+            node.add_to_group(GROUP);
+        }
+    }
+}
+
+#[godot_api]
+impl IEditorPlugin for FluidEditorOverlay {
+    fn enter_tree(&mut self) {
+        crate::pool::declare_settings();
+        let enlist = self.base().callable("_enlist");
+        self.base().get_tree().connect("node_added", &enlist);
+        self.base_mut().set_force_draw_over_forwarding_enabled();
+    }
+
+    fn exit_tree(&mut self) {
+        self.base().get_tree().disconnect("node_added", &self.base().callable("_enlist"));
+    }
+
+    fn process(&mut self, _delta: f64) {
+        let nodes: Vec<_> = self.base().get_tree().get_nodes_in_group(GROUP).iter_shared().collect();
+        let known = self.looks.iter().map(|(node, _)| node.instance_id_unchecked());
+        let mut changed = !known.eq(nodes.iter().map(Gd::instance_id));
+        if changed {
+            self.looks = nodes.into_iter().map(|node| (node, Look::default())).collect();
+        }
+        let selection = EditorInterface::singleton().get_selection().map(|it| it.get_selected_nodes());
+        let selection = selection.unwrap_or_default();
+        let selected: Vec<_> =
+            selection.iter_shared().flat_map(|it| [it.get_parent(), Some(it)]).flatten().collect();
+        let turns = if changed { 1 } else { self.looks.len().div_ceil(LOOKS_PER_FRAME).max(1) };
+        let turn = Engine::singleton().get_process_frames() as usize % turns;
+        let renewed = changed;
+        for (index, (node, look)) in self.looks.iter_mut().enumerate() {
+            let selected = selected.contains(node);
+            if selected || index % turns == turn {
+                let now = Look::of(node, selected);
+                if renewed || now.warnings != look.warnings {
+                    node.update_configuration_warnings();
+                }
+                changed |= std::mem::replace(look, now) != *look;
+            }
+        }
+        if changed {
+            self.base().update_overlays();
+        }
+    }
+
+    fn forward_canvas_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
+        let editor = EditorInterface::singleton();
+        let (Some(mut overlay), Some(view)) = (overlay, editor.get_editor_viewport_2d()) else { return };
+        for (node, look) in
+            self.looks.iter().filter(|(node, _)| node.is_instance_valid() && node.is_inside_tree())
+        {
+            if let Ok(item) = node.clone().try_cast::<CanvasItem>() {
+                let to_screen = affine(view.get_global_canvas_transform() * item.get_canvas_transform());
+                look.sketch.draw(&mut overlay, to_screen, look.color, editor.get_editor_scale());
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What the pool does when the engine calls.
+
+use godot::classes::Engine;
+use godot::classes::notify::NodeNotification as Notification;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::warm_up::Rehearsal;
+use super::{FluidPool, store};
+use crate::controller::FluidSimulationController;
+
+#[godot_api]
+impl INode for FluidPool {
+    fn on_notification(&mut self, what: Notification) {
+        let editor = Engine::singleton().is_editor_hint();
+        match what {
+            Notification::ENTER_TREE => {
+                store::set_serving(&self.store, !editor);
+                self.base_mut().set_process_internal(true);
+            }
+            Notification::EXIT_TREE => {
+                store::set_serving(&self.store, false);
+                self.rehearsal = None;
+            }
+            Notification::READY if !editor && self.pool_enabled => self.start_up(),
+            Notification::INTERNAL_PROCESS if editor => self.read_project(),
+            Notification::INTERNAL_PROCESS => self.tidy(),
+            _ => {}
+        }
+    }
+
+    /// GDScript does not know the autoload's type, so it hands over array literals untyped.
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let (subject, done, message) = if property == "auto_scan_dirs" {
+            let done = typed(&value).map(|folders| self.set_auto_scan_dirs(folders));
+            ("auto_scan_dirs", done, "holds something else than paths. Give it an array of strings.")
+        } else if property == "prewarm_scenes" {
+            let done = typed(&value).map(|scenes| self.set_prewarm_scenes(scenes));
+            ("prewarm_scenes", done, "holds something else than scenes. Give it an array of PackedScenes.")
+        } else {
+            return false;
+        };
+        if done.is_none() {
+            self.complaints.report(&self.base(), subject, "wrong type", message);
+        }
+        true
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.keep_out_of_scene(property);
+    }
+}
+
+impl FluidPool {
+    pub(super) fn changed(&mut self, property: &str) {
+        match property {
+            "use_project_settings" => {
+                self.project_values.clear();
+                self.read_project();
+            }
+            _ => self.write_project(property),
+        }
+        self.store.borrow_mut().set_enabled(self.pool_enabled);
+    }
+
+    fn start_up(&mut self) {
+        let drawn = Engine::singleton().get_frames_drawn();
+        self.rehearsal = self.base().get_viewport().map(|viewport| (Rehearsal::new(&viewport), drawn));
+        self.stock_listed_scenes();
+    }
+
+    fn tidy(&mut self) {
+        self.rehearsal.take_if(|(_, began)| Engine::singleton().get_frames_drawn() > *began);
+        let departed = std::mem::take(&mut self.store.borrow_mut().departed);
+        let alive = departed.into_iter().flat_map(Gd::<FluidSimulationController>::try_from_instance_id);
+        for mut controller in alive.filter(|controller| !controller.is_inside_tree()) {
+            controller.bind_mut().give_back_buffers();
+        }
+    }
+}
+
+/// An array of any kind as one of `T`, if that is what it holds.
+fn typed<T: godot::meta::Element>(value: &Variant) -> Option<Array<T>> {
+    let items = match value.get_type() {
+        VariantType::PACKED_STRING_ARRAY => value.to::<PackedStringArray>().to_var_array().upcast_any_array(),
+        _ => value.try_to::<AnyArray>().ok()?,
+    };
+    items.iter_shared().map(|item| item.try_to().ok()).collect()
+}
