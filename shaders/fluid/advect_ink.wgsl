@@ -16,7 +16,8 @@ fn ink_between(place: vec2f) -> vec4f {
 }
 
 // Bilinear, plus the cubic's correction along each axis: eight reads instead of sixteen.
-fn sharp_ink(corner: vec2i, t: vec2f) -> vec4f {
+// The result is the mean over a square of `area` texels.
+fn sharp_ink(corner: vec2i, t: vec2f, area: f32) -> vec4f {
     let near = fold(corner, now.texels);
     let far = fold(corner + 1, now.texels);
     let a = textureLoad(ink, near, 0);
@@ -33,7 +34,8 @@ fn sharp_ink(corner: vec2i, t: vec2f) -> vec4f {
     let bottom = mix(c, d, t.x);
     let row = mat4x4f(ink_between(p + vec2f(-1.0, t.y)), mix(a, c, t.y), mix(b, d, t.y), ink_between(p + vec2f(2.0, t.y)));
     let column = mat4x4f(ink_between(p + vec2f(t.x, -1.0)), top, bottom, ink_between(p + vec2f(t.x, 2.0)));
-    return clamp(row * cubic_weights(t.x) + column * cubic_weights(t.y) - mix(top, bottom, t.y), low, high);
+    let widening = (area - 1.0) / 48.0 * vec4f(1.0, -1.0, -1.0, 1.0);
+    return clamp(row * (cubic_weights(t.x) + widening) + column * (cubic_weights(t.y) + widening) - mix(top, bottom, t.y), low, high);
 }
 
 // How much the step thickens the ink at `point`. Where suction packs it, the same ink is scaled step
@@ -65,7 +67,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let offset = (before - start - 0.5) - path.xy;
     let outside = overhang((before - path.xy) * now.texel) / now.texel;
 
-    let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset));
-    let scale = thickening(centre * now.texel, path.z) * saturate(1.0 - 2.0 * max(outside.x, outside.y));
+    let area = thickening(centre * now.texel, path.z);
+    let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset), area);
+    let scale = area * saturate(1.0 - 2.0 * max(outside.x, outside.y));
     textureStore(moved_ink_out, texel, round_randomly(moved * scale, hash(texel, ~now.serial)));
 }

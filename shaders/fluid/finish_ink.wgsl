@@ -14,6 +14,8 @@ import package::fluid::lib::traits::{DIFFUSIVITY_UNIT, unweighted};
 
 // The most that a texel takes from each of its four neighbours. Above 1/8 a checkerboard would flip.
 const MAX_EXCHANGE: f32 = 0.125;
+// The same for ink that suction has packed, which is smooth.
+const MAX_TRADE: f32 = 0.2;
 // From this diffusivity on, ink is meant to spread, and the threshold must not eat its front.
 const STRONG_DIFFUSIVITY: f32 = 1.0;
 // Thinner ink than this is gone: a half float cannot fade it any further.
@@ -48,16 +50,18 @@ fn diffusion(texel: vec2i, own: vec4f, diffusivity: f32) -> vec4f {
 
 // Spreads ink as fast as a converging flow squeezes it. Without this it would collapse into one
 // texel, where no interpolation keeps its amount. Both texels of a pair agree on what they trade.
-fn back_pressure(texel: vec2i, own: vec4f) -> vec4f {
-    let stride = max(vec2i(now.squeeze_radius / now.texel), vec2i(1));
-    var sum = vec4f(0.0);
+fn back_pressure(texel: vec2i, diffused: vec4f) -> vec4f {
+    // Long and short strides in turn: ink that missed the long ones would still collapse.
+    let share = select(0.25, 0.9, (now.serial & 1u) == 0u);
+    let stride = max(vec2i(share * now.squeeze_radius / now.texel + 0.75), vec2i(1));
+    var sum = diffused;
     for (var side = 0; side < 4; side++) {
         let way = select(vec2i(1, 0), vec2i(0, 1), side > 1) * select(stride, -stride, (side & 1) == 1);
         let between = (vec2f(texel) + 0.5 + 0.5 * vec2f(way)) * now.texel;
         let squeeze = max(-motion_at(between).z, 0.0);
         let distance = vec2f(way) * now.texel / now.squeeze_radius;
         let other = textureLoad(moved_ink, fold(texel + way, now.texels), 0);
-        sum += min(0.5 * squeeze / dot(distance, distance), MAX_EXCHANGE) * (other - own);
+        sum += min(0.5 * squeeze / dot(distance, distance), MAX_TRADE) * (other - diffused);
     }
     return sum;
 }
@@ -69,7 +73,7 @@ fn aged(texel: vec2i, point: vec2f, spreading: ptr<function, bool>) -> vec4f {
     let traits = unweighted(fade, vec4f(0.0)).fade;
     var ink = own + diffusion(texel, own, traits.z);
     if now.squeeze_radius > 0.0 {
-        ink += back_pressure(texel, own);
+        ink = back_pressure(texel, ink);
     }
     if ink.a < TRACE_DENSITY {
         return vec4f(0.0);

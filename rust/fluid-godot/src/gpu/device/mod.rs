@@ -49,7 +49,7 @@ impl Device {
             extras: HashMap::new(),
             input_sets: Vec::new(),
             fields: HashMap::new(),
-            pipelines: Kernel::ALL.iter().map(|kernel| Pipeline::new(&device, *kernel)).collect(),
+            pipelines: Pipeline::compile(&device, Kernel::ALL),
             input: Owned::buffer(&device, INPUT_BYTES),
             fence: Owned::buffer(&device, FENCE_BYTES as usize),
             sampler: Owned::sampler(&device),

@@ -1,5 +1,7 @@
 //! RenderingDevice objects, each with one owner that frees it.
 
+use std::thread::JoinHandle;
+
 use fluid_core::{Layout, Resource, Texture};
 use fluid_shaders::{Binding, BindingKind, Kernel};
 use glam::UVec2;
@@ -66,17 +68,25 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(device: &Gd<RenderingDevice>, kernel: Kernel) -> Self {
-        let mut spirv = RdShaderSpirv::new_gd();
-        spirv.set_stage_bytecode(ShaderStage::COMPUTE, &kernel.spirv().into());
-        let name = format!("Fluid FX {kernel:?}");
-        let shader =
-            Owned::new(device, |device| device.shader_create_from_spirv_ex(&spirv).name(&name).done());
-        Self {
-            pipeline: Owned::new(device, |device| device.compute_pipeline_create(shader.rid)),
-            shader,
-            kernel,
-        }
+    /// Compiles kernels side by side. With nothing in its cache, a driver takes up to a second for one.
+    pub fn compile(device: &Gd<RenderingDevice>, kernels: &[Kernel]) -> Vec<Self> {
+        let shader = |kernel: &Kernel| {
+            let mut spirv = RdShaderSpirv::new_gd();
+            spirv.set_stage_bytecode(ShaderStage::COMPUTE, &kernel.spirv().into());
+            let name = format!("Fluid FX {kernel:?}");
+            Owned::new(device, |device| device.shader_create_from_spirv_ex(&spirv).name(&name).done())
+        };
+        let shaders: Vec<_> = kernels.iter().map(shader).collect();
+        let id = device.instance_id();
+        let start = |shader: &Owned| {
+            let shader = shader.rid;
+            std::thread::spawn(move || Gd::<RenderingDevice>::from_instance_id(id).compute_pipeline_create(shader))
+        };
+        let threads: Vec<_> = shaders.iter().map(start).collect();
+        let finish = |((thread, shader), kernel): ((JoinHandle<Rid>, _), &Kernel)| {
+            Self { pipeline: Owned::new(device, |_| thread.join().unwrap_or(Rid::Invalid)), shader, kernel: *kernel }
+        };
+        threads.into_iter().zip(shaders).zip(kernels).map(finish).collect()
     }
 
     /// Binds a group, with the object that `resolve` gives for each binding.
