@@ -40,7 +40,8 @@ pub fn run(workspace: &Workspace, profile: Profile) -> Result<()> {
     Ok(())
 }
 
-fn has_display() -> bool {
+/// Whether a window can be opened on a real screen.
+pub fn has_display() -> bool {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }

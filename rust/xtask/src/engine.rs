@@ -88,7 +88,8 @@ impl Engine {
         command
     }
 
-    fn command(&self, executable: &Path) -> Command {
+    /// Godot or an exported game, on the desktop.
+    pub fn command(&self, executable: &Path) -> Command {
         let mut command = Command::new(executable);
         command.env("GODOT_SILENCE_ROOT_WARNING", "1").envs(self.godot.environment());
         command

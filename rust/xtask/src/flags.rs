@@ -15,6 +15,13 @@ xflags::xflags! {
             /// Builds without optimisation, which is quicker.
             optional --debug
         }
+        /// Measures what effects cost in a release build, as a table and as target/bench.json.
+        cmd bench {
+            /// Runs only the cases whose name contains this.
+            optional filter: String
+            /// The frames of each measurement; 600 by default.
+            optional --frames count: u32
+        }
         /// Writes docs/reference.md from the F1 help.
         cmd docs {
             /// Uses the library that is already in the add-on.

@@ -1,9 +1,11 @@
-//! The project's commands: `cargo xtask build`, `demo` and `test`. Each installs what it needs.
+//! The project's commands: `cargo xtask build`, `demo`, `bench`, `docs` and `test`. Each installs what it needs.
 
 mod addon;
+mod bench;
 mod checks;
 mod demo;
 mod engine;
+mod export;
 mod files;
 mod flags;
 mod log;
@@ -25,6 +27,7 @@ fn main() -> anyhow::Result<ExitCode> {
     let workspace = Workspace::find()?;
     let profile = |debug| if debug { Profile::Debug } else { Profile::Release };
     match command {
+        XtaskCmd::Bench(flags) => bench::run(&workspace, &flags)?,
         XtaskCmd::Build(flags) => addon::build(&workspace, profile(flags.debug))?,
         XtaskCmd::Demo(flags) => demo::run(&workspace, profile(flags.debug))?,
         XtaskCmd::Docs(flags) => reference::write(&workspace, flags.no_build)?,

@@ -1,6 +1,5 @@
 //! The add-on's folder, copied alone into a new project, must work in the editor and in an exported game.
 
-use std::env::consts::OS;
 use std::fs;
 use std::path::Path;
 
@@ -9,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::engine::{self, Engine};
 use crate::report::Report;
 use crate::workspace::Workspace;
-use crate::{addon, files};
+use crate::{addon, export, files};
 
 /// What the scene prints once it has seen its ink in a frame.
 const SUCCESS: &str = "ink on screen";
@@ -54,33 +53,7 @@ pub fn run(workspace: &Workspace, engine: &Engine, report: &mut Report) -> Resul
 }
 
 fn export_and_play(engine: &Engine, project: &Path, template: &Path, output: &Path) -> Result<()> {
-    let (platform, architecture, export, executable) = match OS {
-        "macos" => ("macOS", "universal", "game.app", "game.app/Contents/MacOS/game"),
-        "windows" => ("Windows Desktop", addon::architecture(), "game.exe", "game.exe"),
-        _ => ("Linux", addon::architecture(), "game", "game"),
-    };
-    let template = serde_json::to_string(template)?;
-    let preset = format!(
-        r#"[preset.0]
-name="game"
-platform="{platform}"
-runnable=true
-export_filter="all_resources"
-include_filter=""
-exclude_filter=""
-[preset.0.options]
-custom_template/release={template}
-binary_format/architecture="{architecture}"
-application/bundle_identifier="org.example.game"
-application/modify_resources=false
-"#
-    );
-    fs::write(project.join("export_presets.cfg"), preset)?;
-    let mut editor = engine.headless(project);
-    editor.args(["--export-release", "game"]).arg(output.join(export));
-    engine::run_cleanly(editor, engine::TIMEOUT)?;
-
-    let mut game = engine.offscreen(&output.join(executable))?;
+    let mut game = engine.offscreen(&export::release(engine, project, template, output)?)?;
     game.current_dir(output).args(["--fixed-fps", "60"]);
     let lines = engine::run_cleanly(game, engine::TIMEOUT)?;
     for wanted in [SUCCESS, PREWARMED] {

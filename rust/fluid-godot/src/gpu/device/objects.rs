@@ -80,11 +80,15 @@ impl Pipeline {
         let id = device.instance_id();
         let start = |shader: &Owned| {
             let shader = shader.rid;
-            std::thread::spawn(move || Gd::<RenderingDevice>::from_instance_id(id).compute_pipeline_create(shader))
+            std::thread::spawn(move || {
+                Gd::<RenderingDevice>::from_instance_id(id).compute_pipeline_create(shader)
+            })
         };
         let threads: Vec<_> = shaders.iter().map(start).collect();
-        let finish = |((thread, shader), kernel): ((JoinHandle<Rid>, _), &Kernel)| {
-            Self { pipeline: Owned::new(device, |_| thread.join().unwrap_or(Rid::Invalid)), shader, kernel: *kernel }
+        let finish = |((thread, shader), kernel): ((JoinHandle<Rid>, _), &Kernel)| Self {
+            pipeline: Owned::new(device, |_| thread.join().unwrap_or(Rid::Invalid)),
+            shader,
+            kernel: *kernel,
         };
         threads.into_iter().zip(shaders).zip(kernels).map(finish).collect()
     }
