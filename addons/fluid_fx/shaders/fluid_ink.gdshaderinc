@@ -46,9 +46,12 @@ vec4 fluid_for_hdr(vec4 color) {
 	return vec4(fluid_to_linear(color).rgb, 1.0 + over_white.x - over_white.y);
 }
 
-// The premultiplied colour that the controller shows at `uv`.
-vec4 fluid_ink(sampler2D ink_texture, sampler2D flow_texture, vec2 uv) {
-	vec4 ink = texture(ink_texture, uv);
+bool fluid_shows_speed() {
+	return fluid_glow.y >= 0.0 && fluid_tone.w < 1.0;
+}
+
+// The premultiplied colour that the controller shows for this ink and flow at `uv`.
+vec4 fluid_shade(vec4 ink, vec2 flow, vec2 uv) {
 	float density = ink.a * fluid_tone.y;
 	float cutoff = fluid_tone.z;
 	if (density <= cutoff) {
@@ -68,8 +71,12 @@ vec4 fluid_ink(sampler2D ink_texture, sampler2D flow_texture, vec2 uv) {
 	if (fluid_glow.y < 0.0) {
 		light = mix(color, vec3(max(color.r, max(color.g, color.b))), 0.45 * cover * cover);
 	} else if (opacity < 1.0) {
-		opacity = mix(opacity, 1.0, min(length(texture(flow_texture, uv).xy) * fluid_glow.y, 1.0));
+		opacity = mix(opacity, 1.0, min(length(flow) * fluid_glow.y, 1.0));
 	}
 	vec4 shown = vec4(color * opacity + light * fluid_glow.x, opacity) * cover;
 	return fluid_frame.z > 0.0 ? fluid_for_hdr(shown) : shown;
 }
+
+// The same, read from the textures. It is a macro, as a headless Godot cannot pass TEXTURE to a function.
+#define fluid_ink(INK, FLOW, AT) \
+	fluid_shade(texture(INK, AT), fluid_shows_speed() ? texture(FLOW, AT).xy : vec2(0.0), AT)

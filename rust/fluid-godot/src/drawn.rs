@@ -19,11 +19,16 @@ struct History {
     /// Its local transform when the latest tick began.
     before: Transform2D,
     resets: u32,
+    /// Whether its [`FluidResetListener`] is in place.
+    heard: bool,
 }
 
 #[derive(Default)]
 struct Tracker {
     histories: HashMap<InstanceId, History>,
+    /// The items that still lack a listener. Adding a child runs scripts, and calls back into our own nodes,
+    /// so it waits until no frame is being gathered.
+    unheard: Vec<Gd<CanvasItem>>,
     /// How far this frame is between two ticks; `None` without interpolation.
     fraction: Option<f32>,
 }
@@ -46,7 +51,9 @@ impl INode for FluidResetListener {
             && let Some(parent) = self.base().get_parent()
         {
             TRACKER.with_borrow_mut(|tracker| {
-                if let Some(history) = tracker.histories.get_mut(&parent.instance_id()) {
+                if let Some(history) = tracker.histories.get_mut(&parent.instance_id())
+                    && std::mem::replace(&mut history.heard, true)
+                {
                     history.before = history.item.get_transform();
                     history.resets += 1;
                 }
@@ -66,10 +73,19 @@ pub struct Placement {
 
 /// Call before the nodes move in each physics tick.
 pub fn begin_tick() {
+    add_listeners();
     TRACKER.with_borrow_mut(|tracker| {
         tracker.histories.retain(|_, history| history.item.is_instance_valid());
         tracker.histories.values_mut().for_each(|history| history.before = history.item.get_transform());
     });
+}
+
+fn add_listeners() {
+    for mut item in TRACKER.with_borrow_mut(|tracker| std::mem::take(&mut tracker.unheard)) {
+        if item.is_instance_valid() {
+            item.add_child_ex(&FluidResetListener::new_alloc()).internal(InternalMode::BACK).done();
+        }
+    }
 }
 
 /// Call before asking for placements in each frame.
@@ -107,7 +123,7 @@ pub fn canvas_to(item: &CanvasItem, viewer: &CanvasItem) -> Affine2 {
     if item.get_canvas() == viewer.get_canvas() {
         return Affine2::IDENTITY;
     }
-    affine(viewer.get_canvas_transform()).inverse() * affine(item.get_canvas_transform())
+    inverse(affine(viewer.get_canvas_transform())) * affine(item.get_canvas_transform())
 }
 
 /// Where `item` is drawn in its parent's space in this frame.
@@ -118,15 +134,22 @@ pub fn local_transform(item: &Gd<CanvasItem>) -> Transform2D {
     }
 }
 
+/// The way back through `transform`. It is not finite for a node that is scaled to nothing.
+pub fn inverse(transform: Affine2) -> Affine2 {
+    if transform.matrix2.determinant() == 0.0 { Affine2::NAN } else { transform.inverse() }
+}
+
 fn local_placement(item: &Gd<CanvasItem>, fraction: f32) -> (Transform2D, u32) {
     let now = item.get_transform();
     let id = item.instance_id();
     let known = TRACKER
         .with_borrow(|tracker| tracker.histories.get(&id).map(|history| (history.before, history.resets)));
     let Some((before, resets)) = known else {
-        item.clone().add_child_ex(&FluidResetListener::new_alloc()).internal(InternalMode::BACK).done();
-        let history = History { item: item.clone(), before: now, resets: 0 };
-        TRACKER.with_borrow_mut(|tracker| tracker.histories.insert(id, history));
+        TRACKER.with_borrow_mut(|tracker| {
+            tracker.histories.insert(id, History { item: item.clone(), before: now, resets: 0, heard: false });
+            tracker.unheard.push(item.clone());
+        });
+        item.linked_callable("fluid_fx_listen", |_| add_listeners()).call_deferred(&[]);
         return (now, 0);
     };
     let blended = if before == now || !item.is_physics_interpolated() {

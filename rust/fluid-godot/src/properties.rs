@@ -13,6 +13,11 @@ pub trait Rule<T> {
     const IS_MODE: bool = false;
 
     fn check(&self, value: &T) -> Result<(), Refusal>;
+
+    /// The value, or the limit that it only passes by a rounding error.
+    fn settle(&self, value: T) -> T {
+        value
+    }
 }
 
 /// Any value of its type.
@@ -29,6 +34,9 @@ pub struct Each(pub RangeInclusive<f64>);
 
 /// Positions and sizes stay below this many pixels, where 32 bits still resolve one.
 pub const FAR: f64 = 1e7;
+
+/// An animation that ends on a limit blends in 32 bits, and may pass it by this share of the range, or of 1.
+const ROUNDING: f64 = 1e-6;
 
 impl<T> Rule<T> for Any {
     fn check(&self, _: &T) -> Result<(), Refusal> {
@@ -69,9 +77,13 @@ fn check_all(
 
 impl Rule<f64> for RangeInclusive<f64> {
     fn check(&self, value: &f64) -> Result<(), Refusal> {
-        // A scene file or a tween may hand over a limit that was rounded to 32 bits.
-        let rounded = [*self.start(), *self.end()].iter().any(|limit| *limit as f32 == *value as f32);
-        if rounded { Ok(()) } else { check_all(self, &[*value], value) }
+        check_all(self, &[*value], value)
+    }
+
+    fn settle(&self, value: f64) -> f64 {
+        let nearest = value.clamp(*self.start(), *self.end());
+        let slack = ROUNDING * (self.end() - self.start()).clamp(1.0, 1000.0);
+        if (value - nearest).abs() <= slack { nearest } else { value }
     }
 }
 
@@ -85,6 +97,10 @@ impl Rule<Vector2> for Each {
     fn check(&self, value: &Vector2) -> Result<(), Refusal> {
         check_all(&self.0, &[value.x.into(), value.y.into()], value)
     }
+
+    fn settle(&self, value: Vector2) -> Vector2 {
+        Vector2::from_array(value.to_array().map(|part| self.0.settle(f64::from(part)) as f32))
+    }
 }
 
 impl Rule<Vector2i> for Each {
@@ -97,11 +113,17 @@ impl Rule<Color> for Each {
     fn check(&self, value: &Color) -> Result<(), Refusal> {
         check_all(&self.0, &[value.r, value.g, value.b, value.a].map(f64::from), value)
     }
+
+    fn settle(&self, value: Color) -> Color {
+        let [r, g, b, a] = [value.r, value.g, value.b, value.a].map(|part| self.0.settle(f64::from(part)) as f32);
+        Color { r, g, b, a }
+    }
 }
 
-/// The verdict of `rule` on `value`, and whether the property is a mode.
-pub fn judge<T, R: Rule<T>>(rule: R, value: &T) -> Result<bool, Refusal> {
-    rule.check(value).map(|()| R::IS_MODE)
+/// The value to keep, if `rule` accepts it, and whether the property is a mode.
+pub fn judge<T, R: Rule<T>>(rule: R, value: T) -> Result<(T, bool), Refusal> {
+    let value = rule.settle(value);
+    rule.check(&value).map(|()| (value, R::IS_MODE))
 }
 
 /// Declares a Godot class. Each property is `name: Type = default => rule;` under gdext's own attributes.
@@ -139,8 +161,8 @@ macro_rules! checked_class {
                 $(
                     #[func]
                     fn [<set_ $name>](&mut self, value: $type) {
-                        match $crate::properties::judge($rule, &value) {
-                            Ok(is_mode) => {
+                        match $crate::properties::judge($rule, value) {
+                            Ok((value, is_mode)) => {
                                 self.$name = value;
                                 self.changed(stringify!($name));
                                 $crate::properties::show_change(self, is_mode);

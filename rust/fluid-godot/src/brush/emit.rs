@@ -152,7 +152,7 @@ impl FluidBrushNode {
             add(MOUSE, contact(self.is_triggered(), if clicks { presses } else { 0 }), here);
             return here;
         }
-        let to_global = affine(self.base().get_canvas_transform()).inverse();
+        let to_global = drawn::inverse(affine(self.base().get_canvas_transform()));
         for pointer in &self.emission.pointers.all {
             here = to_global.transform_point2(pointer.position);
             let paints = if clicks { pointer.is_down() } else { self.is_triggered() };

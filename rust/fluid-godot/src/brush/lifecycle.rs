@@ -16,6 +16,7 @@ impl INode2D for FluidBrushNode {
                 self.break_stroke();
                 self.listen_to_pointers();
             }
+            Notification::READY => self.listen_to_pointers(),
             Notification::EXIT_TREE => (self.membership, self.live) = Default::default(),
             Notification::RESET_PHYSICS_INTERPOLATION => self.break_stroke(),
             _ => {}
@@ -34,7 +35,10 @@ impl INode2D for FluidBrushNode {
 impl FluidBrushNode {
     pub(super) fn changed(&mut self, _property: &str) {
         self.note_emitting();
-        self.listen_to_pointers();
+        // While its children get ready, it can take no other child.
+        if self.base().is_node_ready() {
+            self.listen_to_pointers();
+        }
         self.stir();
     }
 

@@ -30,6 +30,8 @@ pub(super) struct Run {
     waited: bool,
     pub awake: bool,
     had_input: bool,
+    /// Whether it finished in the last frame.
+    just_finished: bool,
     pub splats: Vec<Splat>,
     /// Input that came while no step could take it.
     held: Vec<BrushInput>,
@@ -43,6 +45,8 @@ pub(super) struct Run {
 pub enum Event {
     WokeUp,
     FellAsleep { finished: bool },
+    /// A frame has passed since it finished, and no handler has started it again.
+    Over,
 }
 
 impl Run {
@@ -109,13 +113,15 @@ impl Run {
 impl FluidSimulationController {
     /// Whether it has work in the next frame even without new input.
     pub fn is_busy(&self) -> bool {
-        self.run.awake || self.run.has_waiting_input() || self.run.filled_buffers().is_none()
+        let run = &self.run;
+        run.awake || run.just_finished || run.has_waiting_input() || run.filled_buffers().is_none()
     }
 
     /// This frame's paper; `None` while its transform is broken.
     pub fn begin_frame(&mut self) -> Option<Paper> {
         let paper = self.paper();
-        if !(paper.area.origin.is_finite() && paper.area.size.is_finite()) {
+        let placed = self.base().get_global_transform();
+        if !(placed.is_finite() && paper.area.origin.is_finite() && paper.area.size.is_finite()) {
             let message = "is not finite, or the view's is not. Check what sets its position and scale.";
             self.complaints.report(&self.base(), "transform", "not finite", message);
             return None;
@@ -200,12 +206,15 @@ impl FluidSimulationController {
         let (simulation, _) = run.started.as_mut()?;
         run.had_input |= emitting;
         let stays_awake = emitting || !self.auto_sleep_enabled || (run.awake && !simulation.is_spent());
+        let just_finished = std::mem::take(&mut run.just_finished);
         match (std::mem::replace(&mut run.awake, stays_awake), stays_awake) {
             (false, true) => Some(Event::WokeUp),
             (true, false) => {
                 simulation.clear();
-                Some(Event::FellAsleep { finished: std::mem::take(&mut run.had_input) })
+                run.just_finished = std::mem::take(&mut run.had_input);
+                Some(Event::FellAsleep { finished: run.just_finished })
             }
+            (false, false) if just_finished && !run.has_waiting_input() => Some(Event::Over),
             _ => None,
         }
     }
@@ -236,14 +245,19 @@ impl Event {
                 controller.clone().upcast::<Object>().emit_signal(signal, &[]);
             }
         };
-        let Self::FellAsleep { finished } = self else { return emit("woke_up") };
-        emit("fell_asleep");
-        if finished {
-            emit("finished");
-            if controller.is_instance_valid() && controller.bind().free_when_finished {
+        match self {
+            Self::WokeUp => emit("woke_up"),
+            Self::FellAsleep { finished } => {
+                emit("fell_asleep");
+                if finished {
+                    emit("finished");
+                }
+            }
+            Self::Over if controller.is_instance_valid() && controller.bind().free_when_finished => {
                 let mut root = controller.bind().effect_root();
                 root.queue_free();
             }
+            Self::Over => {}
         }
     }
 }

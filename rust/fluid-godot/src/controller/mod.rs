@@ -88,7 +88,7 @@ checked_class! {
         #[export]
         ignore_time_scale: bool = false => Any;
         /// Frees the effect's scene after [signal finished]: this node's owner, or else its parent. The running
-        /// main scene is never freed; then only this node is.
+        /// main scene is never freed; then only this node is. A handler that gives new input keeps it alive.
         #[export]
         free_when_finished: bool = false => Any;
 

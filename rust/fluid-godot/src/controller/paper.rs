@@ -66,7 +66,7 @@ impl FluidSimulationController {
     /// The area, and the way from its paper to global pixels, for the node drawn at `placed`.
     pub fn area_on_paper(&self, placed: Affine2) -> (Area, Affine2) {
         let view = self.view_size().map(|size| {
-            (Area { origin: Vec2::ZERO, size }, affine(self.base().get_canvas_transform()).inverse())
+            (Area { origin: Vec2::ZERO, size }, drawn::inverse(affine(self.base().get_canvas_transform())))
         });
         let area = match (view, self.world_space) {
             (Some(view), false) => return view,
@@ -88,24 +88,20 @@ impl FluidSimulationController {
             return self.own_area();
         }
         let (area, to_global) = self.global_area();
-        let to_local = affine(self.base().get_global_transform()).inverse() * to_global;
+        let to_local = drawn::inverse(affine(self.base().get_global_transform())) * to_global;
         if to_local.is_finite() { area.bounds(to_local) } else { self.own_area() }
     }
 
     /// This frame's paper. Its transforms are not finite while the node is scaled to nothing.
     pub(super) fn paper(&mut self) -> Paper {
-        let node = self.to_gd().upcast();
-        let placed = {
-            let _reentrant = self.base_mut();
-            drawn::placement(&node).transform
-        };
+        let placed = drawn::placement(&self.to_gd().upcast()).transform;
         let (area, to_global) = self.area_on_paper(placed);
         let is_local = !(self.world_space || self.auto_fit_to_window);
         Paper {
             area,
             layout: self.layout(),
-            from_global: to_global.inverse(),
-            to_local: if is_local { Affine2::IDENTITY } else { placed.inverse() * to_global },
+            from_global: drawn::inverse(to_global),
+            to_local: if is_local { Affine2::IDENTITY } else { drawn::inverse(placed) * to_global },
             delta: self.delta(),
             input_add_scale: self.input_velocity_add_scale as f32,
             input_cap_scale: self.input_velocity_cap_scale as f32,

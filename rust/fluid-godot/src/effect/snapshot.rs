@@ -54,11 +54,10 @@ impl FluidEffectNode {
         if !(self.enabled && self.base().can_process()) {
             return;
         }
-        let node = self.to_gd().upcast();
-        let global = {
-            let _reentrant = self.base_mut();
-            drawn::placement(&node).transform
-        };
+        let global = drawn::placement(&self.to_gd().upcast()).transform;
+        if !(self.accepts(global) && paper.from_global.is_finite()) {
+            return;
+        }
         let own = paper.from_global * global;
         let radial = matches!(self.force_mode, Self::FORCE_RADIAL | Self::FORCE_TEXTURE);
         let field = ForceInput {
@@ -85,9 +84,11 @@ impl FluidEffectNode {
                 );
                 continue;
             };
-            let transform = if child.is_set_as_top_level() { paper.from_global } else { own }
-                * affine(child.get_transform());
-            forces.push(ForceInput { transform, shape, ..field.clone() });
+            let placed = affine(child.get_transform());
+            if self.accepts(placed) {
+                let transform = if child.is_set_as_top_level() { paper.from_global } else { own } * placed;
+                forces.push(ForceInput { transform, shape, ..field.clone() });
+            }
         }
         if children.is_empty() && self.needs_shape() {
             self.complaints.report(&self.base(), "force_mode", "no shape", super::inspector::NO_SHAPE);
@@ -95,6 +96,15 @@ impl FluidEffectNode {
             forces.push(field);
         }
         self.baked.shapes = Some(children);
+    }
+
+    /// Whether a transform that the field depends on is finite. If not, it complains once.
+    fn accepts(&self, transform: Affine2) -> bool {
+        if !transform.is_finite() {
+            let message = "is not finite, or its shape's or path's is not. Check what sets the position and scale.";
+            self.complaints.report(&self.base(), "transform", "not finite", message);
+        }
+        transform.is_finite()
     }
 
     /// `None` if only the vortex acts.
@@ -135,7 +145,7 @@ impl FluidEffectNode {
             return None;
         };
         let placed = drawn::placement_for(&path.upcast(), &self.base());
-        Some(ForceMode::Path(table, paper.from_global * placed.transform))
+        self.accepts(placed.transform).then(|| ForceMode::Path(table, paper.from_global * placed.transform))
     }
 }
 

@@ -55,7 +55,8 @@ impl Drop for View {
 ///
 /// Get it from [method FluidSimulationController.get_dye_texture] or
 /// [method FluidSimulationController.get_velocity_texture]. It stays valid when the controller is resized,
-/// and is one transparent pixel while the controller has nothing to show.
+/// and is one transparent pixel while the controller has nothing to show. [method Texture2D.get_image] gives
+/// nothing: use [method FluidSimulationController.get_dye_image].
 #[derive(GodotClass)]
 #[class(tool, base = Texture2D)]
 pub struct FluidTexture {
