@@ -5,7 +5,7 @@
 //   #include "res://addons/fluid_fx/shaders/fluid_ink.gdshaderinc"
 //
 //   void fragment() {
-//       COLOR = fluid_ink(TEXTURE, SPECULAR_SHININESS_TEXTURE, UV);
+//       COLOR = FLUID_INK(UV);
 //   }
 //
 // TEXTURE is the ink: premultiplied sRGB colour, with the density in alpha.
@@ -51,7 +51,7 @@ bool fluid_shows_speed() {
 }
 
 // The premultiplied colour that the controller shows for this ink and flow at `uv`.
-vec4 fluid_shade(vec4 ink, vec2 flow, vec2 uv) {
+vec4 fluid_ink(vec4 ink, vec2 flow, vec2 uv) {
 	float density = ink.a * fluid_tone.y;
 	float cutoff = fluid_tone.z;
 	if (density <= cutoff) {
@@ -77,6 +77,6 @@ vec4 fluid_shade(vec4 ink, vec2 flow, vec2 uv) {
 	return fluid_frame.z > 0.0 ? fluid_for_hdr(shown) : shown;
 }
 
-// The same, read from the textures. It is a macro, as a headless Godot cannot pass TEXTURE to a function.
-#define fluid_ink(INK, FLOW, AT) \
-	fluid_shade(texture(INK, AT), fluid_shows_speed() ? texture(FLOW, AT).xy : vec2(0.0), AT)
+// The same, read from the textures in fragment(). It is a macro, as a headless Godot cannot pass TEXTURE to a function.
+#define FLUID_INK(AT) \
+	fluid_ink(texture(TEXTURE, AT), fluid_shows_speed() ? texture(SPECULAR_SHININESS_TEXTURE, AT).xy : vec2(0.0), AT)

@@ -15,6 +15,9 @@ const NEVER_EXPECTED: [&str; 6] =
 const ENGINE_NOISE: [&str; 2] =
     ["Could not set V-Sync mode", "separate rendering thread feature is experimental"];
 
+/// With several viewports and no effect, Godot overwrites its canvas state, of this size, without a barrier.
+const CANVAS_STATE_HAZARD: [&str; 2] = ["WRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer", " size = 272\n"];
+
 /// With a separate render thread, an empty project fails to shut its device down. The first of these
 /// messages says so; the others follow from it, and are excused only after it.
 const THREADED_EXIT_NOISE: [&str; 3] = [
@@ -84,6 +87,7 @@ fn messages(lines: &[String]) -> Vec<String> {
         messages.extend(after.into_iter().filter(|message| !contains_any(message, &THREADED_EXIT_NOISE)));
     }
     messages.retain(|message| !contains_any(message.lines().next().unwrap_or_default(), &ENGINE_NOISE));
+    messages.retain(|message| !CANVAS_STATE_HAZARD.iter().all(|part| message.contains(part)));
     messages
 }
 
@@ -155,6 +159,15 @@ mod tests {
         let leak = "WARNING: ObjectDB instances leaked at exit";
         assert_eq!(problems(leak, &[]), [leak]);
         assert_eq!(problems(&format!("{exit}\n{leak}\nERROR: other"), &[]), ["ERROR: other"]);
+    }
+
+    #[test]
+    fn only_the_engines_own_copy_hazard_passes() {
+        let hazard = |size: u32| {
+            format!("ERROR: Report\nWRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer\n  size = {size}\n}}\n  at: a")
+        };
+        assert!(problems(&hazard(272), &[]).is_empty());
+        assert_eq!(problems(&hazard(2720), &[]).len(), 1);
     }
 
     #[test]

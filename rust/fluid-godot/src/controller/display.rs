@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 
 use fluid_core::Area;
 use glam::Affine2;
-use godot::classes::{RenderingServer, Shader};
+use godot::classes::{CanvasItem, RenderingServer, Shader};
 use godot::prelude::*;
 
 use super::{FluidSimulationController, Paper};
@@ -58,6 +58,14 @@ impl Drop for Material {
     }
 }
 
+/// Whether an item is drawn with a user's material, its own or an ancestor's.
+fn has_material(item: &Gd<CanvasItem>) -> bool {
+    if !item.get_use_parent_material() {
+        return item.get_material().is_some();
+    }
+    item.get_parent().and_then(|parent| parent.try_cast().ok()).is_some_and(|parent| has_material(&parent))
+}
+
 #[derive(Clone, Copy, PartialEq)]
 struct Quad {
     texture: Rid,
@@ -92,6 +100,10 @@ impl FluidSimulationController {
         if std::mem::replace(&mut self.display.quad, quad) != quad {
             RenderingServer::singleton().canvas_item_clear(self.base().get_canvas_item());
             self.draw_ink();
+            if self.base().get_script().is_some() {
+                // What its `_draw` drew was cleared too.
+                self.base_mut().queue_redraw();
+            }
         }
         if quad.is_some() {
             self.display.hue_phase =
@@ -116,7 +128,11 @@ impl FluidSimulationController {
 
     fn update_material(&mut self, area: Area) {
         let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
-        let custom = self.base().get_material().is_some() || self.base().get_use_parent_material();
+        let custom = has_material(&self.to_gd().upcast());
+        if self.base().get_use_parent_material() {
+            // Without a material to inherit, ours must apply.
+            server.canvas_item_set_use_parent_material(item, custom);
+        }
         let values = self.uniforms(area);
         let material = self.display.material.get_or_insert_with(Material::new).0;
         if !custom {

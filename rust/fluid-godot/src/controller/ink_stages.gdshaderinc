@@ -6,5 +6,5 @@ void vertex() {
 }
 
 void fragment() {
-	COLOR = fluid_ink(TEXTURE, SPECULAR_SHININESS_TEXTURE, UV) * vec4(tint.rgb * tint.a, tint.a);
+	COLOR = FLUID_INK(UV) * vec4(tint.rgb * tint.a, tint.a);
 }

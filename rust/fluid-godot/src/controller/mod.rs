@@ -25,7 +25,8 @@ checked_class! {
     /// Simulates and draws one area of fluid.
     ///
     /// Its sibling [FluidBrushNode]s add ink and stir it, and its sibling [FluidEffectNode]s push it. It draws
-    /// like any [CanvasItem], starts asleep, wakes on input, and sleeps again when the ink is gone.
+    /// like any [CanvasItem], starts asleep, wakes on input, and sleeps again when the ink is gone. Put drawing of
+    /// your own on a child: this node's `_draw` does not show in frames where its area changes.
     ///
     /// Lengths and speeds without a unit are in shorter sides of the area. Rates "per frame" are per 1/60 s
     /// at any frame rate.
