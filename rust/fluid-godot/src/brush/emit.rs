@@ -23,7 +23,9 @@ pub(super) struct Emission {
     followed: Option<(InstanceId, i64)>,
     stopped: bool,
     elapsed: f64,
-    /// Where each waiting `emit_once()` was called, in global pixels, if that was known.
+    /// Whether no frame has run since it entered the tree.
+    spawned: bool,
+    /// Where each waiting `emit_once()` was called, in the stamps' space, if that was known.
     stamps: Vec<Option<Vec2>>,
 }
 
@@ -62,6 +64,13 @@ impl FluidBrushNode {
         }
     }
 
+    /// Starts anew in the tree. Where waiting stamps were called means nothing there.
+    pub(super) fn note_spawning(&mut self) {
+        self.emission.spawned = true;
+        self.emission.stamps.fill(None);
+        self.break_stroke();
+    }
+
     /// Where the node that it follows stands at this moment, unless only the frame can tell.
     fn position_now(&self) -> Option<Vec2> {
         let this = self.base();
@@ -73,7 +82,16 @@ impl FluidBrushNode {
             Self::EMIT_MODE_TARGET_NODE if settled => find_node::<CanvasItem>(&this, &self.emit_target_path)?,
             _ => return None,
         };
-        (item.get_canvas() == this.get_canvas()).then(|| vec2(item.get_global_transform().origin))
+        let place = drawn::inverse(self.stamp_space()).transform_point2(vec2(item.get_global_transform().origin));
+        (item.get_canvas() == this.get_canvas() && place.is_finite()).then_some(place)
+    }
+
+    /// From the space of waiting stamps to global pixels. An effect is often put in place after its `_ready`
+    /// has called `emit_once()`, so the stamps of its first frame go with the brush's parent.
+    fn stamp_space(&self) -> Affine2 {
+        let parent = self.base().get_parent().filter(|_| self.emission.spawned);
+        let parent = parent.and_then(|parent| parent.try_cast::<CanvasItem>().ok());
+        parent.map_or(Affine2::IDENTITY, |parent| affine(parent.get_global_transform()))
     }
 
     fn is_pressed(&self) -> bool {
@@ -136,7 +154,9 @@ impl FluidBrushNode {
             inputs.extend(position.is_finite().then(|| template.at(finger, contact, position)));
         };
         let here = self.add_strokes(stroke, placed.transform, &mut add);
-        self.emission.stamps.iter().for_each(|place| add(MOUSE, Contact::Stamp, place.unwrap_or(here)));
+        for place in &self.emission.stamps {
+            add(MOUSE, Contact::Stamp, place.map_or(here, |place| self.stamp_space().transform_point2(place)));
+        }
         Some(())
     }
 
@@ -169,6 +189,7 @@ impl FluidBrushNode {
         let runs = self.emitting && (self.duration == 0.0 || self.base().can_process());
         if self.emission.stamps.is_empty() || !self.emitting || self.base().can_process() {
             self.emission.stamps.clear();
+            self.emission.spawned = false;
         }
         let triggered = self.is_triggered();
         self.emission.pointers.end_frame();

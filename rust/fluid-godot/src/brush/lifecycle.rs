@@ -13,7 +13,7 @@ impl INode2D for FluidBrushNode {
         match what {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
                 self.membership = Membership::join(Member::Brush(self.to_gd()));
-                self.break_stroke();
+                self.note_spawning();
                 self.listen_to_pointers();
             }
             Notification::READY => self.listen_to_pointers(),

@@ -165,7 +165,9 @@ impl FluidSimulationController {
         let hue_phase = if hue_swing > 0.0 { self.display.hue_phase } else { 0.0 };
         let fade = if self.fades_at_edges() { self.edge_fade.max(1e-6) } else { 1e-6 };
         let sharpness = area.extent().as_dvec2() / fade;
-        let hdr = self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d());
+        // Compatibility's HDR 2D has the range, but stays in sRGB.
+        let hdr = self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d())
+            && RenderingServer::singleton().get_rendering_device().is_some();
         [
             [self.dye_brightness, self.dye_alpha_gain, self.dye_alpha_cutoff, self.dye_base_ink_opacity],
             [glow.max(0.0), by_speed, hue_swing, hue_phase],
