@@ -146,7 +146,9 @@ fn local_placement(item: &Gd<CanvasItem>, fraction: f32) -> (Transform2D, u32) {
         .with_borrow(|tracker| tracker.histories.get(&id).map(|history| (history.before, history.resets)));
     let Some((before, resets)) = known else {
         TRACKER.with_borrow_mut(|tracker| {
-            tracker.histories.insert(id, History { item: item.clone(), before: now, resets: 0, heard: false });
+            tracker
+                .histories
+                .insert(id, History { item: item.clone(), before: now, resets: 0, heard: false });
             tracker.unheard.push(item.clone());
         });
         item.linked_callable("fluid_fx_listen", |_| add_listeners()).call_deferred(&[]);

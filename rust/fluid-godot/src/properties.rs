@@ -115,7 +115,8 @@ impl Rule<Color> for Each {
     }
 
     fn settle(&self, value: Color) -> Color {
-        let [r, g, b, a] = [value.r, value.g, value.b, value.a].map(|part| self.0.settle(f64::from(part)) as f32);
+        let [r, g, b, a] =
+            [value.r, value.g, value.b, value.a].map(|part| self.0.settle(f64::from(part)) as f32);
         Color { r, g, b, a }
     }
 }

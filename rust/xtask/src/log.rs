@@ -16,7 +16,8 @@ const ENGINE_NOISE: [&str; 2] =
     ["Could not set V-Sync mode", "separate rendering thread feature is experimental"];
 
 /// With several viewports and no effect, Godot overwrites its canvas state, of this size, without a barrier.
-const CANVAS_STATE_HAZARD: [&str; 2] = ["WRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer", " size = 272\n"];
+const CANVAS_STATE_HAZARD: [&str; 2] =
+    ["WRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer", " size = 272\n"];
 
 /// With a separate render thread, an empty project fails to shut its device down. The first of these
 /// messages says so; the others follow from it, and are excused only after it.
@@ -164,7 +165,9 @@ mod tests {
     #[test]
     fn only_the_engines_own_copy_hazard_passes() {
         let hazard = |size: u32| {
-            format!("ERROR: Report\nWRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer\n  size = {size}\n}}\n  at: a")
+            format!(
+                "ERROR: Report\nWRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer\n  size = {size}\n}}\n  at: a"
+            )
         };
         assert!(problems(&hazard(272), &[]).is_empty());
         assert_eq!(problems(&hazard(2720), &[]).len(), 1);

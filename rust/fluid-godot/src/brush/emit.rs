@@ -82,7 +82,8 @@ impl FluidBrushNode {
             Self::EMIT_MODE_TARGET_NODE if settled => find_node::<CanvasItem>(&this, &self.emit_target_path)?,
             _ => return None,
         };
-        let place = drawn::inverse(self.stamp_space()).transform_point2(vec2(item.get_global_transform().origin));
+        let place =
+            drawn::inverse(self.stamp_space()).transform_point2(vec2(item.get_global_transform().origin));
         (item.get_canvas() == this.get_canvas() && place.is_finite()).then_some(place)
     }
 
@@ -155,7 +156,11 @@ impl FluidBrushNode {
         };
         let here = self.add_strokes(stroke, placed.transform, &mut add);
         for place in &self.emission.stamps {
-            add(MOUSE, Contact::Stamp, place.map_or(here, |place| self.stamp_space().transform_point2(place)));
+            add(
+                MOUSE,
+                Contact::Stamp,
+                place.map_or(here, |place| self.stamp_space().transform_point2(place)),
+            );
         }
         Some(())
     }

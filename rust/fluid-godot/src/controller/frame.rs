@@ -44,7 +44,9 @@ pub(super) struct Run {
 #[derive(Clone, Copy)]
 pub enum Event {
     WokeUp,
-    FellAsleep { finished: bool },
+    FellAsleep {
+        finished: bool,
+    },
     /// A frame has passed since it finished, and no handler has started it again.
     Over,
 }

@@ -101,7 +101,8 @@ impl FluidEffectNode {
     /// Whether a transform that the field depends on is finite. If not, it complains once.
     fn accepts(&self, transform: Affine2) -> bool {
         if !transform.is_finite() {
-            let message = "is not finite, or its shape's or path's is not. Check what sets the position and scale.";
+            let message =
+                "is not finite, or its shape's or path's is not. Check what sets the position and scale.";
             self.complaints.report(&self.base(), "transform", "not finite", message);
         }
         transform.is_finite()
