@@ -74,6 +74,28 @@ func test_the_shape_button_is_undone_redone_and_saved() -> void:
 	manager.clear_history()
 
 
+func test_the_captures_button_is_undone_redone_and_saved() -> void:
+	await _open_stage()
+	var capture := GroupNoiseCaptureViewport.new()
+	capture.name = "Capture"
+	stage.add_child(capture)
+	capture.owner = stage
+	await _settle()
+	check("Set Up" in _warning(capture), "before")
+	capture.set_up_child_nodes.call()
+	await _settle()
+	check_eq(_warning(capture), "", "after")
+	var manager := EditorInterface.get_editor_undo_redo()
+	var history := manager.get_history_undo_redo(manager.get_object_history_id(stage))
+	history.undo()
+	check_eq(capture.get_child_count(), 0, "undone")
+	history.redo()
+	var text := _saved_text(stage)
+	check("MaskLayer" in text and "FinalLayer" in text, "saved")
+	check("_resource" not in text and "RID" not in text, "the scene holds nothing generated")
+	manager.clear_history()
+
+
 func test_gizmos_follow_a_siblings_size() -> void:
 	await _open_stage()
 	EditorInterface.set_main_screen_editor("2D")

@@ -65,7 +65,7 @@ func _write_class(type: String) -> void:
 	for property: Dictionary in ClassDB.class_get_property_list(type, true):
 		if property.usage & PROPERTY_USAGE_GROUP:
 			_write_table(group, ["Property", "Type", "Default", "Meaning"], rows)
-			group = property.name
+			group = property.name if property.name else "Other properties"
 			rows = []
 		elif property.type != TYPE_NIL:
 			accessors.append(ClassDB.class_get_property_getter(type, property.name))

@@ -98,16 +98,6 @@ func test_casting_a_prewarmed_effect_100_times_makes_nothing() -> void:
 	check_eq(_video_memory(), before, "video memory")
 
 
-func test_the_first_cast_compiles_no_pipeline() -> void:
-	add_child(pool)
-	check_eq((await screenshot()).get_pixel(0, 0), Color.BLACK, "warming up shows nothing")
-	await frames(2)
-	var compiled := _canvas_pipelines()
-	add_child(PUFF.instantiate())
-	check_greater((await screenshot()).get_pixel(100, 80).b, 0.5, "ink")
-	check_eq(_canvas_pipelines(), compiled)
-
-
 func test_a_reused_set_holds_nothing_of_its_last_user() -> void:
 	add_child(pool)
 	var first := _add_controller()
@@ -248,7 +238,3 @@ func _is_blank(texture: Texture2D) -> bool:
 func _video_memory() -> Array[int]:
 	var device := RenderingServer.get_rendering_device()
 	return [device.get_memory_usage(device.MEMORY_TEXTURES), device.get_memory_usage(device.MEMORY_BUFFERS)]
-
-
-func _canvas_pipelines() -> int:
-	return RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_PIPELINE_COMPILATIONS_CANVAS)

@@ -77,15 +77,14 @@ impl FluidBrushNode {
     }
 
     /// Takes the unit circle or square to the stamp's outline.
-    fn outline_basis(&self, Orientation { turn, scale }: Orientation, radius: f32) -> Mat2 {
+    fn outline_basis(&self, orientation: Orientation, radius: f32) -> Mat2 {
         if matches!(self.brush_shape, Self::SHAPE_CIRCLE | Self::SHAPE_GLOBAL_TEXTURE) {
             return Mat2::from_diagonal(Vec2::splat(radius));
         }
         let texture = self.brush_texture.as_ref().filter(|_| self.brush_shape != Self::SHAPE_NODE_CAPTURE);
         let size = texture.map(|texture| vec2(texture.get_size())).filter(|size| size.min_element() > 0.0);
         let half = size.map_or(Vec2::splat(radius), |size| 0.5 * size * self.pixel_size(size, radius));
-        turn * Mat2::from_angle(self.brush_texture_rotation_degrees.to_radians() as f32)
-            * Mat2::from_diagonal(scale * half)
+        self.stamp_basis(orientation) * Mat2::from_diagonal(half)
     }
 
     /// Without an `aim` the spray follows the movement, and is shown faintly to the right.

@@ -1,15 +1,16 @@
 //! What the editor shows of a capture, and its set-up button.
 
+use fluid_core::Area;
 use godot::prelude::*;
 
 use super::GroupNoiseCaptureViewport;
 use super::layers::{NAMES, new_layer};
 use crate::complaints::{find_node, missing_node};
-use crate::convert::{affine, vector2};
+use crate::controller::FluidSimulationController;
+use crate::convert::{affine, vec2};
+use crate::editor::{Pen, Sketch};
 
 pub(super) const NOT_A_LAYER: &str = "named MaskLayer or FinalLayer is not a SubViewport. Rename that node.";
-/// The outline's colour, that of a flame.
-const OUTLINE: Color = Color::from_rgba(1.0, 0.6, 0.2, 0.8);
 
 impl GroupNoiseCaptureViewport {
     /// Whether the other settings ignore a property.
@@ -87,15 +88,15 @@ impl GroupNoiseCaptureViewport {
         layers.into_iter().flatten().for_each(|mut layer| layer.set_owner(new.as_ref()));
     }
 
-    /// Outlines what is captured.
-    pub(super) fn draw_outline(&mut self) {
-        let (area, to_global) = self.region();
-        let to_local = affine(self.base().get_global_transform()).inverse() * to_global;
-        if to_local.is_finite() {
-            let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)].map(|corner| {
-                vector2(to_local.transform_point2(area.origin + area.size * glam::Vec2::from(corner)))
-            });
-            self.base_mut().draw_polyline(&PackedVector2Array::from(corners), OUTLINE);
-        }
+    /// Outlines what is captured, just inside a controller's own outline.
+    pub fn gizmo(&self) -> Sketch {
+        let size = vec2(self.size().to_vector2());
+        let own = (Area { origin: -0.5 * size, size }, affine(self.base().get_global_transform()));
+        let beside = FluidSimulationController::edited_areas_beside(&self.base());
+        let aligned = beside.first().filter(|_| self.auto_align_to_fluid_simulation);
+        let (area, space) = *aligned.unwrap_or(&own);
+        let mut sketch = Sketch::default();
+        sketch.area(Pen::Solid, space, area, aligned.map_or(0.0, |_| 0.01 * area.unit()));
+        sketch
     }
 }

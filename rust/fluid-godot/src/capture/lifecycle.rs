@@ -26,7 +26,6 @@ impl INode2D for GroupNoiseCaptureViewport {
                 self.membership = None;
                 self.run.forget_nodes();
             }
-            Notification::DRAW if Engine::singleton().is_editor_hint() => self.draw_outline(),
             Notification::PREDELETE => self.return_layers(),
             _ => {}
         }

@@ -23,6 +23,7 @@ const UNSELECTED: f32 = 0.4;
 
 const AREA_COLOR: Color = Color::from_rgb(0.35, 0.75, 1.0);
 const BRUSH_COLOR: Color = Color::from_rgb(1.0, 0.5, 0.8);
+const CAPTURE_COLOR: Color = Color::from_rgb(1.0, 0.55, 0.2);
 const FORCE_COLOR: Color = Color::from_rgb(1.0, 0.82, 0.3);
 
 /// What the editor shows of a node.
@@ -39,7 +40,7 @@ impl Look {
             it @ FluidSimulationController => (it.bind().gizmo(), AREA_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidBrushNode => (it.bind().gizmo(), BRUSH_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidEffectNode => (it.bind().gizmo(), FORCE_COLOR, it.bind().get_configuration_warnings()),
-            it @ GroupNoiseCaptureViewport => (Sketch::default(), AREA_COLOR, it.bind().get_configuration_warnings()),
+            it @ GroupNoiseCaptureViewport => (it.bind().gizmo(), CAPTURE_COLOR, it.bind().get_configuration_warnings()),
             _ => return Self::default(),
         };
         let view = EditorInterface::singleton().get_editor_viewport_2d().map(Gd::upcast);
@@ -87,17 +88,17 @@ impl IEditorPlugin for FluidEditorOverlay {
     fn process(&mut self, _delta: f64) {
         let nodes: Vec<_> = self.base().get_tree().get_nodes_in_group(GROUP).iter_shared().collect();
         let known = self.looks.iter().map(|(node, _)| node.instance_id_unchecked());
-        let mut changed = !known.eq(nodes.iter().map(Gd::instance_id));
-        if changed {
+        let renewed = !known.eq(nodes.iter().map(Gd::instance_id));
+        if renewed {
             self.looks = nodes.into_iter().map(|node| (node, Look::default())).collect();
         }
         let selection = EditorInterface::singleton().get_selection().map(|it| it.get_selected_nodes());
         let selection = selection.unwrap_or_default();
         let selected: Vec<_> =
             selection.iter_shared().flat_map(|it| [it.get_parent(), Some(it)]).flatten().collect();
-        let turns = if changed { 1 } else { self.looks.len().div_ceil(LOOKS_PER_FRAME).max(1) };
+        let turns = if renewed { 1 } else { self.looks.len().div_ceil(LOOKS_PER_FRAME).max(1) };
         let turn = Engine::singleton().get_process_frames() as usize % turns;
-        let renewed = changed;
+        let mut changed = renewed;
         for (index, (node, look)) in self.looks.iter_mut().enumerate() {
             let selected = selected.contains(node);
             if selected || index % turns == turn {

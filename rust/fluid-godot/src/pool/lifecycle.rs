@@ -70,7 +70,8 @@ impl FluidPool {
     }
 
     fn tidy(&mut self) {
-        self.rehearsal.take_if(|(_, began)| Engine::singleton().get_frames_drawn() > *began);
+        // The count also goes up for a frame that was already drawn when the rehearsal began.
+        self.rehearsal.take_if(|(_, began)| Engine::singleton().get_frames_drawn() > *began + 1);
         let departed = std::mem::take(&mut self.store.borrow_mut().departed);
         let alive = departed.into_iter().flat_map(Gd::<FluidSimulationController>::try_from_instance_id);
         for mut controller in alive.filter(|controller| !controller.is_inside_tree()) {

@@ -1,0 +1,33 @@
+extends FluidTest
+## The pool compiles pipelines ahead of time. The launch is its own, so that no other test has compiled them.
+## launch: --resolution 200x160
+## validation: off
+
+
+func test_the_first_cast_compiles_no_pipeline() -> void:
+	# Godot's own pipeline for a plain sprite.
+	var sprite := Sprite2D.new()
+	sprite.texture = GradientTexture2D.new()
+	sprite.position = Vector2(150, 120)
+	sprite.add_to_group(&"fluid_capture")
+	add_child(sprite)
+	var before := (await screenshot()).get_data()
+	var cold := _pipelines()
+	add_child(FluidPool.new())
+	check((await screenshot()).get_data() == before, "warming up shows nothing")
+	await frames(2)
+	var warm := _pipelines()
+	check_greater(warm, cold, "pipelines after start-up")
+
+	var effect: Node = load("res://pool/scenes/puff.tscn").instantiate()
+	var capture := GroupNoiseCaptureViewport.new()
+	capture.local_scene_only = false
+	effect.add_child(capture)
+	add_child(effect)
+	await frames(2)
+	check_greater(last_frame().get_pixel(100, 80).b, 0.5, "ink")
+	check_eq(_pipelines(), warm, "pipelines after the cast")
+
+
+func _pipelines() -> int:
+	return RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_PIPELINE_COMPILATIONS_CANVAS)
