@@ -7,6 +7,14 @@ const INTRODUCTION: String = """# Reference
 
 Every class of Fluid FX, with the text of its F1 help. `cargo xtask docs` writes this page from the doc
 comments. A range is the inspector's; with "…" it can be exceeded by typing.
+
+![A brush selected in the editor](images/editor.webp)
+
+The inspector hides what the chosen modes ignore, and a warning sign in the scene dock says what to fix.
+The 2D view outlines a controller's area and its edge fade in blue, a brush's stamp and spray in pink, a
+force's reach and direction in yellow, and what a capture sees in orange.
+
+![The gizmos of an area, a spray, a vortex, a path and a wind](images/gizmos.png)
 """
 ## The classes that come first. Others follow by name.
 const LEADING: PackedStringArray = [
