@@ -2,12 +2,12 @@
 
 use fluid_core::{Picture, TextureId};
 use glam::Vec2;
-use godot::classes::{AtlasTexture, CanvasTexture, Texture2D, Viewport, ViewportTexture};
+use godot::classes::{AtlasTexture, CanvasTexture, RenderingServer, Texture2D, Viewport, ViewportTexture};
 use godot::prelude::*;
 
 use crate::complaints::Complaints;
 use crate::convert::vec2;
-use crate::gpu::FluidTexture;
+use crate::gpu::{self, FluidTexture};
 use crate::scheduler::{self, order};
 
 /// Atlases nested deeper than this form a loop.
@@ -47,13 +47,21 @@ pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
     let size = vec2(texture.get_size());
     (size.min_element() >= 1.0).then_some(())?;
     order::read(order::Source::Node(viewport.clone()));
+    // Compatibility cannot read back through a ViewportTexture's RID. Asking for the other waits for the
+    // render thread, as the read-back does anyway.
+    let rid = if gpu::records_in_viewports() {
+        texture.get_rid()
+    } else {
+        RenderingServer::singleton().viewport_get_texture(viewport.get_viewport_rid())
+    };
     Some(Picture {
-        texture: rendered(texture.get_rid()),
+        texture: rendered(rid),
         texture_size: size,
         origin: Vec2::ZERO,
         size,
         premultiplied: viewport.has_transparent_background(),
-        linear: viewport.is_using_hdr_2d(),
+        // Under Compatibility an HDR viewport stays in sRGB.
+        linear: viewport.is_using_hdr_2d() && gpu::records_in_viewports(),
         nearest: false,
     })
 }

@@ -88,7 +88,7 @@ impl FluidBrushNode {
     /// The look of the node at `emit_target_path`. `None` while it draws nothing.
     pub(super) fn captured_shape(&mut self, paper: &Paper, own: Affine2, radius: f32) -> Option<Shape> {
         let (target, placed) = self.locate("emit_target_path", &self.emit_target_path)?;
-        let to_target = drawn::placement(&target).transform.inverse();
+        let to_target = drawn::inverse(drawn::placement(&target).transform);
         to_target.is_finite().then_some(())?;
         let first = self.mirror_target(&target, to_target);
         let content = self.live.content?;

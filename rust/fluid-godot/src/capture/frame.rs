@@ -111,8 +111,9 @@ impl GroupNoiseCaptureViewport {
         let size = self.size();
         let (area, to_global) = self.region();
         let texels = Affine2::from_scale(vec2(size.to_vector2()) / area.size);
-        let view = texels * Affine2::from_translation(-area.origin) * to_global.inverse();
-        let roots = if captures && view.is_finite() { self.members() } else { Vec::new() };
+        let view = Some(texels * Affine2::from_translation(-area.origin) * drawn::inverse(to_global))
+            .filter(Affine2::is_finite);
+        let roots = if captures && view.is_some() { self.members() } else { Vec::new() };
         let this = self.to_gd().upcast::<CanvasItem>();
         let to_mirror = |item: &Gd<CanvasItem>| drawn::canvas_to(item, &this);
 
@@ -127,7 +128,7 @@ impl GroupNoiseCaptureViewport {
             });
         }
         stage.resize(size);
-        stage.look(if view.is_finite() { view } else { Affine2::IDENTITY });
+        stage.look(view.unwrap_or_default());
         stage.draw_before(self.run.sheets[1].layer.get_viewport_rid());
         self.run.stage = Some(stage);
         self.run.sheets.iter_mut().for_each(|sheet| sheet.resize(size));

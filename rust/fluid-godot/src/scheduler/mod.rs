@@ -119,7 +119,8 @@ fn run_frame() {
     let dispatches = frame.dispatch_count();
     let sources = order::take_sources();
     run_captures(&mut scratch.captures, &sources);
-    if arrange_viewports(&sources, &groups) {
+    let waits = arrange_viewports(&sources, &groups);
+    if waits {
         gpu::submit_later(frame);
     } else {
         gpu::submit(frame);
@@ -127,13 +128,19 @@ fn run_frame() {
     scratch.retired.drain(..).for_each(crate::pool::Lease::outgrow);
     profiler::note_frame(dispatches, started.elapsed());
 
-    let events = std::mem::take(&mut scratch.events);
     with_scheduler(|scheduler| {
         groups.append(&mut scheduler.stirred);
         (scheduler.stirred, scheduler.scratch) = (groups, scratch);
     });
-    // Handlers may do anything, so they come last.
-    events.into_iter().for_each(|(controller, event)| event.announce(controller));
+    // Handlers may do anything, so they come last. They must not free a texture that is still to be read back.
+    if !waits || gpu::records_in_viewports() {
+        announce_events();
+    }
+}
+
+fn announce_events() {
+    let events = with_scheduler(|scheduler| std::mem::take(&mut scheduler.scratch.events));
+    events.into_iter().flatten().for_each(|(controller, event)| event.announce(controller));
 }
 
 /// Runs the captures whose groups ran, and those that anything reads.
@@ -168,6 +175,7 @@ fn arrange_viewports(sources: &[Source], busy: &[Rc<Group>]) -> bool {
 fn finish_frame() {
     if with_scheduler(|scheduler| std::mem::take(&mut scheduler.waiting)) == Some(true) {
         gpu::run_waiting();
+        announce_events();
     }
 }
 

@@ -139,7 +139,7 @@ impl NodeCopy {
 
     /// Returns whether any differed.
     fn take_properties(&mut self) -> bool {
-        let mut changed = false;
+        let (mut changed, sized) = (false, self.copy.clone().try_cast::<Control>());
         let mut take = |name: &StringName, value: Variant| {
             if self.copy.get(name) != value {
                 self.copy.set(name, &value);
@@ -156,7 +156,9 @@ impl NodeCopy {
         }
         self.properties.iter().for_each(|name| take(name, self.source.get(name)));
         if let Ok(control) = self.source.clone().try_cast::<Control>() {
-            take(&"size".into(), control.get_size().to_variant());
+            // A hidden Control does not grow with its text, and the copy does.
+            let least = sized.map_or(Vector2::ZERO, |copy| copy.get_combined_minimum_size());
+            take(&"size".into(), control.get_size().coord_max(least).to_variant());
         }
         changed
     }
@@ -187,7 +189,7 @@ impl NodeCopy {
         if let Ok(line) = self.source.clone().try_cast::<Line2D>() {
             return Some(around(line.get_points())?.grow(line_reach(&line)));
         }
-        let control = self.source.clone().try_cast::<Control>().ok()?;
+        let control = self.copy.clone().try_cast::<Control>().ok()?;
         let margin = control.clone().try_cast::<Label>().map_or(0.0, |label| label_overhang(&label));
         Some(Rect2::new(Vector2::ZERO, control.get_size()).grow(margin))
     }

@@ -154,15 +154,24 @@ impl Proxy {
 
     pub fn update(&mut self, role: Role, above: Inherited, order: i32) {
         let local = affine(drawn::local_transform(&self.source));
-        (self.role, self.global) = (role, above.global * local);
+        self.global = above.global * local;
+        let same_role = std::mem::replace(&mut self.role, role) == role;
         let transform = if above.is_canvas { self.global } else { local };
         if std::mem::replace(&mut self.transform, transform) != transform {
             let placed = if transform.is_finite() { transform } else { Affine2::ZERO };
             RenderingServer::singleton().canvas_item_set_transform(self.item.0, transform2d(placed));
         }
         let style = self.read_style(above, order);
-        self.update_body(role == Role::Drawn || style.grouping == Grouping::Stencil);
-        let old = self.style.replace(style);
+        let recut = self.style.and_then(|old| old.scissor) != style.scissor;
+        self.update_body(role == Role::Drawn || style.grouping == Grouping::Stencil, recut);
+        // Drawing anew turns an item's clip off.
+        if recut || style.scissor.is_some() {
+            let (mut server, clips) = (RenderingServer::singleton(), style.scissor.is_some());
+            let rect = Rect2::new(Vector2::ZERO, style.scissor.unwrap_or_default());
+            server.canvas_item_set_clip(self.item.0, clips);
+            server.canvas_item_set_custom_rect_ex(self.item.0, clips).rect(rect).done();
+        }
+        let old = self.style.replace(style).filter(|_| same_role);
         if old != Some(style) {
             self.send_style(&style, old.as_ref());
         }
@@ -176,7 +185,8 @@ impl Proxy {
         }
     }
 
-    fn update_body(&mut self, draws: bool) {
+    /// `recut` says that its custom rectangle changes. Godot measures an item again only after a redraw.
+    fn update_body(&mut self, draws: bool, recut: bool) {
         let copied = draws && matches!(self.subject, Subject::Copied);
         if copied != matches!(self.body, Body::Copy(_))
             || matches!(&self.body, Body::Copy(copy) if copy.is_lost())
@@ -192,7 +202,7 @@ impl Proxy {
             Body::Copy(copy) => copy.update(),
             Body::Sketch(old) => {
                 let sketch = if draws { self.subject.sketch() } else { Sketch::Nothing };
-                if *old != sketch {
+                if recut || *old != sketch {
                     sketch.draw(self.item.0);
                     *old = sketch;
                 }
@@ -255,9 +265,6 @@ impl Proxy {
         server.canvas_item_set_sort_children_by_y(body, style.y_sorted);
         server.canvas_item_set_default_texture_filter(body, style.filter);
         server.canvas_item_set_default_texture_repeat(body, style.repeat);
-        server.canvas_item_set_clip(item, style.scissor.is_some());
-        let scissor = Rect2::new(Vector2::ZERO, style.scissor.unwrap_or_default());
-        server.canvas_item_set_custom_rect_ex(item, style.scissor.is_some()).rect(scissor).done();
 
         let stencil = (style.grouping == Grouping::Stencil)
             .then(|| self.stencil.get_or_insert_with(|| Owned::material(include_str!("../clip.gdshader"))).0);
