@@ -46,7 +46,7 @@ func test_hdr_shows_the_same_colours_and_lets_glow_pass_white() -> void:
 	check_near(
 		last_frame().get_pixel(160, 120), last_frame().get_pixel(2, 2), 0.02, "a ColorRect of its colour"
 	)
-	var is_linear := RenderingServer.get_rendering_device() != null
+	var is_linear := RenderingServer.get_current_rendering_method() != "gl_compatibility"
 	for x: int in [160, 175, 178]:
 		var shown := last_frame().get_pixel(x, 120)
 		check_near(shown.linear_to_srgb() if is_linear else shown, plain.get_pixel(x, 120), 0.02)

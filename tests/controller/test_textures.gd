@@ -1,10 +1,10 @@
 extends FluidTest
 ## Textures that go into a controller and come out of it.
 ##
-## Godot's own barrier after an upload can fail synchronisation validation when a texture is first read.
-## validation: off
+## Compressing an image makes a RenderingDevice of its own, even under Compatibility. That must happen before
+## the first controller, so "--disable-vsync" gives that launch its own process.
 ## launch: default
-## launch: --rendering-method gl_compatibility
+## launch: --rendering-method gl_compatibility --disable-vsync
 
 
 func test_only_the_visible_region_of_any_texture_stamps() -> void:

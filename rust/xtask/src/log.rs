@@ -19,6 +19,13 @@ const ENGINE_NOISE: [&str; 2] =
 const CANVAS_STATE_HAZARD: [&str; 2] =
     ["WRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer", " size = 272\n"];
 
+/// Godot's barrier after a texture's upload allows no access, so that even a sprite's first read is a finding.
+const UPLOAD_HAZARD: [&str; 3] = [
+    "READ_AFTER_WRITE hazard detected",
+    "written during an image layout transition",
+    "image layout VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL",
+];
+
 /// With a separate render thread, an empty project fails to shut its device down. The first of these
 /// messages says so; the others follow from it, and are excused only after it.
 const THREADED_EXIT_NOISE: [&str; 3] = [
@@ -89,6 +96,7 @@ fn messages(lines: &[String]) -> Vec<String> {
     }
     messages.retain(|message| !contains_any(message.lines().next().unwrap_or_default(), &ENGINE_NOISE));
     messages.retain(|message| !CANVAS_STATE_HAZARD.iter().all(|part| message.contains(part)));
+    messages.retain(|message| !UPLOAD_HAZARD.iter().all(|part| message.contains(part)));
     messages
 }
 
