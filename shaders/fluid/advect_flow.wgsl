@@ -19,8 +19,9 @@ import package::fluid::lib::edges::{
 import package::fluid::lib::force::apply_force;
 import package::fluid::lib::numbers::{hash, round_nearest, round_randomly};
 import package::fluid::lib::parcel::Parcel;
+import package::fluid::lib::solids::{has_solids, hold_solid, is_solid};
 import package::fluid::lib::stir::stir;
-import package::fluid::lib::trace::{cubic_weights, flow_at, trace, unscrolled};
+import package::fluid::lib::trace::{cubic_weights, flow_at, trace, unblocked, unscrolled};
 import package::fluid::lib::traits::{Traits, unweighted, weight_of};
 
 // A workgroup's first row and column only serve their neighbours.
@@ -29,6 +30,8 @@ const FLOW_TILE: u32 = 15;
 const CONFINEMENT_REACH: f32 = 0.006;
 // Per second. A vortex that spins faster is fed less, or it would shrink to a few cells and never die.
 const SATED_CURL: f32 = 40.0;
+// Denser ink weighs no more, so that a pile from suction does not fall like a stone.
+const HEAVIEST: f32 = 2.0;
 // The weight of the traits around a cell, through which they reach where ink is about to diffuse.
 const TRAIT_SEEPAGE: f32 = 0.004;
 
@@ -70,8 +73,7 @@ fn confinement(origin: vec2f, curl: f32) -> vec2f {
 
 fn arrive(point: vec2f) -> Parcel {
     let before = unscrolled(point);
-    let path = trace(before);
-    let travel = path.travel;
+    let travel = unblocked(point, trace(before));
     let origin = before - travel;
     let flow = flow_at(origin);
     let texel = origin / now.texel;
@@ -79,36 +81,42 @@ fn arrive(point: vec2f) -> Parcel {
     var parcel: Parcel;
     parcel.point = point;
     parcel.travel = travel;
-    parcel.divergence = path.flow.w;
     parcel.velocity = flow.xy;
     parcel.push = confinement(origin, flow.z);
     parcel.density = textureSampleLevel(ink, bilinear, fold_uv(texel, now.texels), 0.0).a;
     parcel.traits = carried_traits(origin);
     parcel.traits.cargo.x = min(parcel.traits.cargo.x + length(travel), 100.0);
+    parcel.traits.cargo.y *= rules().warmth_kept * presence(origin);
     return parcel;
 }
 
 fn change_of(parcel: Parcel) -> Change {
     var keep = exp(-(max(parcel.traits.cargo.z, rules().least_drag) + rules().idle_drag) * now.dt);
-    var push = parcel.push;
-    if !parcel.brushed && !parcel.forced && length(parcel.velocity) < rules().still_below {
+    let floating = rules().lift * parcel.traits.cargo.y + rules().weight * min(parcel.density, HEAVIEST);
+    var push = parcel.push + floating * now.dt;
+    // The flow decays towards the wind, and stops when it is near enough.
+    let driven = parcel.brushed || parcel.forced || length(floating) > rules().still_below;
+    if !driven && length(parcel.velocity + rules().gust - rules().wind) < rules().still_below {
         keep = 0.0;
         push = vec2f(0.0);
     }
+    push += mix(rules().wind, rules().gust, keep);
     let limit = min(rules().max_speed / max(length(parcel.velocity * keep + push), 1e-9), 1.0);
     return Change(parcel.travel, push * limit + parcel.impulse, keep * limit);
 }
 
 fn store_centre(cell: vec2i, parcel: Parcel) {
-    let moved = vec4f(parcel.travel / now.texel, parcel.divergence * now.dt, f32(parcel.forced));
+    let solid = has_solids() && is_solid(cell);
+    let thinning = grid[at(PLANE_SOURCE, cell)] * now.dt;
+    let moved = vec4f(parcel.travel / now.texel, thinning, select(f32(parcel.forced), -1.0, solid));
     textureStore(motion_out, cell, round_nearest(moved));
-    grid[at(PLANE_SOURCE, cell)] = parcel.source;
+    grid[at(PLANE_SOURCE, cell)] = select(parcel.source, 0.0, solid);
 
     let weight = weight_of(parcel.density);
     let random = hash(cell, now.serial);
-    let carried = parcel.traits.cargo;
+    let carried = parcel.traits.cargo * vec4f(1.0, f32(!solid), 1.0, 1.0);
     textureStore(next_fade_out, cell, round_randomly(vec4f(parcel.traits.fade, 1.0) * weight, random));
-    textureStore(next_cargo_out, cell, round_randomly(vec4f(carried.xy * weight, carried.z, parcel.content), random));
+    textureStore(next_cargo_out, cell, round_randomly(vec4f(carried.x * weight, carried.yz, parcel.content), random));
 }
 
 // The cubic through a patch, kept within the range of the patch so that it cannot grow.
@@ -119,7 +127,7 @@ fn cubic(values: mat4x4f, t: vec2f) -> f32 {
     return clamp(value, min(min(low.x, low.y), min(low.z, low.w)), max(max(high.x, high.y), max(high.z, high.w)));
 }
 
-// Fluid that comes from beyond the area is at rest.
+// Fluid that comes from beyond the area is cold, and moves with the wind.
 fn presence(origin: vec2f) -> f32 {
     let cells = overhang(origin) * now.per_cell;
     return saturate(1.0 - max(cells.x, cells.y));
@@ -130,10 +138,11 @@ fn advected(cell: vec2i, travel_x: vec2f, travel_y: vec2f) -> vec2f {
     let origin_y = unscrolled((vec2f(cell) + vec2f(0.5, 0.0)) * now.cell) - travel_y;
     let x = origin_x * now.per_cell - vec2f(0.0, 0.5);
     let y = origin_y * now.per_cell - vec2f(0.5, 0.0);
-    return vec2f(
-        presence(origin_x) * cubic(gather(PLANE_STATE, 0u, vec2i(floor(x)) - 1, 1), fract(x)),
-        presence(origin_y) * cubic(gather(PLANE_STATE, 1u, vec2i(floor(y)) - 1, 1), fract(y)),
+    let found = vec2f(
+        cubic(gather(PLANE_STATE, 0u, vec2i(floor(x)) - 1, 1), fract(x)),
+        cubic(gather(PLANE_STATE, 1u, vec2i(floor(y)) - 1, 1), fract(y)),
     );
+    return mix(rules().wind - rules().gust, found, vec2f(presence(origin_x), presence(origin_y)));
 }
 
 // The last step's pressure in a cell and in its left and top neighbours, moved with the area by whole cells.
@@ -186,5 +195,5 @@ fn main(
     let moved = advected(cell, 0.5 * (own.travel + left.travel), 0.5 * (own.travel + top.travel));
     let gradient = (pressure.x - pressure.yz) * now.per_cell;
     let pushed = keep * (moved + 0.5 * gradient) + push - rules().pressure_carry * gradient;
-    set_face_velocity(PLANE_MOVED, cell, hold(cell, pushed));
+    set_face_velocity(PLANE_MOVED, cell, hold(cell, hold_solid(cell, pushed)));
 }

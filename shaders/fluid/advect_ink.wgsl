@@ -8,7 +8,8 @@ import package::fluid::lib::input::{bilinear, fenced, now};
 import package::fluid::lib::fields::{GROUP_SIDE, ink, moved_ink_out};
 import package::fluid::lib::edges::{fold, fold_uv, overhang};
 import package::fluid::lib::numbers::{hash, round_randomly};
-import package::fluid::lib::trace::{cubic_weights, motion_at};
+import package::fluid::lib::solids::{has_solids, is_solid_texel};
+import package::fluid::lib::trace::{cubic_weights, motion_at, unblocked};
 
 // `place` is in texels, with whole numbers at their centres.
 fn ink_between(place: vec2f) -> vec4f {
@@ -24,6 +25,18 @@ fn sharp_ink(corner: vec2i, t: vec2f, area: f32) -> vec4f {
     let b = textureLoad(ink, vec2i(far.x, near.y), 0);
     let c = textureLoad(ink, vec2i(near.x, far.y), 0);
     let d = textureLoad(ink, far, 0);
+    if has_solids() {
+        // Beside a wall only the texels on this side count. The cubic's outer taps may reach through
+        // one, but its result stays within these four.
+        let first = corner - vec2i(round(now.scroll_shift));
+        let solid = vec4<bool>(
+            is_solid_texel(first), is_solid_texel(first + vec2i(1, 0)), is_solid_texel(first + vec2i(0, 1)), is_solid_texel(first + 1),
+        );
+        if any(solid) {
+            let weights = select(vec2f(1.0 - t.x, t.x).xyxy * vec2f(1.0 - t.y, t.y).xxyy + 1e-6, vec4f(0.0), solid);
+            return mat4x4f(a, b, c, d) * weights / max(dot(weights, vec4f(1.0)), 1e-9);
+        }
+    }
     let low = min(min(a, b), min(c, d));
     let high = max(max(a, b), max(c, d));
     if all(low == high) {
@@ -62,7 +75,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Whole texels and fractions are kept apart, so that a scroll in still fluid copies exactly.
     let centre = vec2f(texel) + 0.5;
     let before = centre * now.scroll_scale + now.scroll_shift;
-    let path = motion_at(centre * now.texel);
+    if has_solids() && is_solid_texel(texel) {
+        textureStore(moved_ink_out, texel, vec4f(0.0));
+        return;
+    }
+    var path = motion_at(centre * now.texel);
+    if has_solids() {
+        path = vec4f(unblocked(centre * now.texel, path.xy * now.texel) / now.texel, path.zw);
+    }
     let start = floor(before);
     let offset = (before - start - 0.5) - path.xy;
     let outside = overhang((before - path.xy) * now.texel) / now.texel;

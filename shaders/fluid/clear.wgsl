@@ -2,7 +2,7 @@
 
 import package::fluid::lib::input::{fenced, now};
 import package::fluid::lib::fields::{
-    GROUP_SIDE, PLANE_PRESSURE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
+    GROUP_SIDE, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
     set_face_velocity, velocity_out,
 };
 
@@ -16,6 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if all(index <= now.cells) {
         set_face_velocity(PLANE_STATE, index, vec2f(0.0));
         grid[at(PLANE_PRESSURE, index)] = 0.0;
+        grid[at(PLANE_SOURCE, index)] = 0.0;
     }
     if all(index < now.cells) {
         textureStore(velocity_out, index, vec4f(0.0));

@@ -1,8 +1,8 @@
 // Sums the flux of level `a` into the next coarser levels.
 
 import package::fluid::lib::input::{fenced, now};
-import package::fluid::lib::fields::GROUP_SIDE;
-import package::fluid::lib::levels::{flux_at, level_at, sum_up};
+import package::fluid::lib::fields::{GROUP_SIDE, grid};
+import package::fluid::lib::levels::{flux_at, gates_from, level_at, sum_up};
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(
@@ -12,5 +12,7 @@ fn main(
 ) {
     fenced();
     let level = level_at(i32(now.a));
-    sum_up(level, group.xy, thread, flux_at(level, vec2i(id.xy)));
+    let cell = min(vec2i(id.xy), level.size - 1);
+    let gates = gates_from(grid[level.gates + cell.y * level.size.x + cell.x]);
+    sum_up(level, group.xy, thread, flux_at(level, vec2i(id.xy)), pack4x8unorm(gates));
 }

@@ -10,7 +10,8 @@ import package::fluid::lib::fields::{
     set_faces,
 };
 import package::fluid::lib::edges::{gather, heat_kernel, hold};
-import package::fluid::lib::levels::{level_at, store_flux, sum_up};
+import package::fluid::lib::levels::{level_at, store_cell, sum_up};
+import package::fluid::lib::solids::{gates_of, has_solids, hold_solid};
 
 fn measure(cell: vec2i) -> f32 {
     let u = gather(now.a, 0u, cell - 1, 1);
@@ -18,8 +19,9 @@ fn measure(cell: vec2i) -> f32 {
     let amount = select(rules().viscosity, vec2f(0.0), now.b == 1u);
     let across = heat_kernel(amount.x);
     let down = heat_kernel(amount.y);
-    let low = hold(cell, vec2f(dot(u * down, across), dot(v * down, across)));
-    let high = hold(cell + 1, vec2f(dot(u * down, across.wxyz), dot(v * down.wxyz, across)));
+    let low = hold(cell, hold_solid(cell, vec2f(dot(u * down, across), dot(v * down, across))));
+    let free = vec2f(dot(u * down, across.wxyz), dot(v * down.wxyz, across));
+    let high = hold(cell + 1, vec2f(hold_solid(cell + vec2i(1, 0), free).x, hold_solid(cell + vec2i(0, 1), free).y));
     set_faces(PLANE_UNPROJECTED, cell, low, high);
 
     let shear = vec2f(dot(v[1] + v[2], vec4f(-1.0, 0.0, 1.0, 0.0)), dot(u[2] - u[0], vec4f(0.0, 1.0, 1.0, 0.0)));
@@ -28,8 +30,8 @@ fn measure(cell: vec2i) -> f32 {
         grid[at(PLANE_APPLIED, cell)] = grid[at(PLANE_PRESSURE, cell)];
     }
     let flux = dot(high - low, now.cell.yx) - grid[at(PLANE_SOURCE, cell)] * now.cell.x * now.cell.y;
-    store_flux(level_at(0), cell, flux);
-    return flux;
+    // Nothing can leave a cell that is shut in, so no level is asked to remove it.
+    return select(flux, 0.0, has_solids() && all(gates_of(cell) == vec4f(0.0)));
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
@@ -43,5 +45,11 @@ fn main(
     if all(vec2i(id.xy) < now.cells) {
         flux = measure(vec2i(id.xy));
     }
-    sum_up(level_at(0), group.xy, thread, flux);
+    var gates = 0u;
+    if has_solids() {
+        gates = pack4x8unorm(gates_of(min(vec2i(id.xy), now.cells - 1)));
+    }
+    let level = level_at(0);
+    store_cell(level, vec2i(id.xy), flux, gates);
+    sum_up(level, group.xy, thread, flux, gates);
 }

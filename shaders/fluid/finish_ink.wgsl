@@ -6,8 +6,9 @@ import package::fluid::lib::input::{BRUSH_INKS, bilinear, brushes, fenced, has, 
 import package::fluid::lib::fields::{GROUP_SIDE, ink_out, moved_ink, next_cargo, next_fade, report};
 import package::fluid::lib::bins::bin;
 import package::fluid::lib::edges::{flow_uv, fold, fold_uv};
-import package::fluid::lib::numbers::{hash, round_randomly};
+import package::fluid::lib::numbers::{compass, hash, round_randomly};
 import package::fluid::lib::paint::{BLEED_REACH, bleed, paint};
+import package::fluid::lib::solids::{free_share, has_solids, is_solid_texel};
 import package::fluid::lib::touch::{crossing_of, nearest_spot, stamp_reach, touch_of};
 import package::fluid::lib::trace::motion_at;
 import package::fluid::lib::traits::{DIFFUSIVITY_UNIT, unweighted};
@@ -27,12 +28,29 @@ fn moved_at(place: vec2f) -> vec4f {
     return textureSampleLevel(moved_ink, bilinear, fold_uv(place, now.texels), 0.0);
 }
 
+// The ink `way` texels from here, or `own` where a solid is in between, so that nothing is traded.
+fn reachable(texel: vec2i, way: vec2i, own: vec4f) -> vec4f {
+    if has_solids() && free_share((vec2f(texel) + 0.5) * now.texel, vec2f(way) * now.texel) < 1.0 {
+        return own;
+    }
+    return textureLoad(moved_ink, fold(texel + way, now.texels), 0);
+}
+
 // What diffusion adds. A strong one reaches further instead of taking more, along axes that turn
 // from step to step so that no cross shows.
 fn diffusion(texel: vec2i, own: vec4f, diffusivity: f32) -> vec4f {
     let per_unit = 1.0 / now.texel;
     let spread = diffusivity * DIFFUSIVITY_UNIT * now.dt;
     let amount = spread * per_unit * per_unit;
+    if has_solids() {
+        let stride = ceil(sqrt(amount / MAX_EXCHANGE) + 1e-6);
+        var sum = vec4f(0.0);
+        for (var side = 0; side < 4; side++) {
+            let share = dot(abs(compass(side)), amount / (stride * stride));
+            sum += share * (reachable(texel, vec2i(compass(side) * stride), own) - own);
+        }
+        return sum;
+    }
     if max(amount.x, amount.y) <= MAX_EXCHANGE {
         let low = fold(texel - 1, now.texels);
         let high = fold(texel + 1, now.texels);
@@ -56,11 +74,11 @@ fn back_pressure(texel: vec2i, diffused: vec4f) -> vec4f {
     let stride = max(vec2i(share * now.squeeze_radius / now.texel + 0.75), vec2i(1));
     var sum = diffused;
     for (var side = 0; side < 4; side++) {
-        let way = select(vec2i(1, 0), vec2i(0, 1), side > 1) * select(stride, -stride, (side & 1) == 1);
+        let way = vec2i(compass(side)) * stride;
         let between = (vec2f(texel) + 0.5 + 0.5 * vec2f(way)) * now.texel;
         let squeeze = max(-motion_at(between).z, 0.0);
         let distance = vec2f(way) * now.texel / now.squeeze_radius;
-        let other = textureLoad(moved_ink, fold(texel + way, now.texels), 0);
+        let other = reachable(texel, way, diffused);
         sum += min(0.5 * squeeze / dot(distance, distance), MAX_TRADE) * (other - diffused);
     }
     return sum;
@@ -96,6 +114,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let point = (vec2f(texel) + 0.5) * now.texel;
+    if has_solids() && is_solid_texel(texel) {
+        textureStore(ink_out, texel, vec4f(0.0));
+        return;
+    }
     // Ink that is still growing is spared the threshold.
     var growing = false;
     var ink = aged(texel, point, &growing);
@@ -124,7 +146,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             }
         }
     }
-    if ink.a > 0.0 && ink.a < rules().clear_below && !growing && motion_at(point).w == 0.0 {
+    if ink.a > 0.0 && ink.a < rules().clear_below && !growing && motion_at(point).w <= 0.0 {
         ink = vec4f(0.0);
     }
     if rules().visible_above >= 0.0 && ink.a > rules().visible_above {

@@ -7,9 +7,10 @@
 import package::fluid::lib::input::{fenced, now, rules};
 import package::fluid::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, PLANE_UNPROJECTED, at,
-    face_velocity, grid, set_faces, velocity_out,
+    face_velocity, grid, next_cargo, set_faces, velocity_out,
 };
 import package::fluid::lib::numbers::round_nearest;
+import package::fluid::lib::solids::{gates_of, has_solids};
 import package::fluid::lib::window::{SWEEPS, solve, trapped_flux, window_value};
 
 // The window less the rings that the sweeps spoil, and one more for the gradient.
@@ -30,7 +31,11 @@ fn project(cell: vec2i, place: vec2i, trapped: f32) {
     // Differences towards the left, top, right and bottom neighbours become gradients on those faces.
     // An open edge's pressure is half a cell away.
     let passes = select(vec4f(1.0), 2.0 * now.open.xzyw + vec4f(now.wrap.xyxy), on_edge);
-    let to_gradient = passes * vec4f(-now.per_cell, now.per_cell);
+    var gates = vec4f(1.0);
+    if has_solids() {
+        gates = gates_of(cell);
+    }
+    let to_gradient = gates * passes * vec4f(-now.per_cell, now.per_cell);
     let added = rules().firmness * window_value(place);
     let added_around = rules().firmness
         * vec4f(window_value(place - x), window_value(place - y), window_value(place + x), window_value(place + y));
@@ -46,14 +51,18 @@ fn project(cell: vec2i, place: vec2i, trapped: f32) {
     let state = faces - 0.5 * f32(now.b) * (around + added_around - pressure) * to_gradient;
     let curl = grid[at(PLANE_CURL, cell)];
     set_faces(PLANE_STATE, cell, state.xy, state.zw);
-    grid[at(PLANE_PRESSURE, cell)] = pressure;
+    // A solid takes on the pressure around it, so that a cell that it uncovers starts out level.
+    grid[at(PLANE_PRESSURE, cell)] = select(pressure, dot(around, vec4f(0.25)), all(gates == vec4f(0.0)));
 
     let centre = 0.5 * (faces.xy + faces.zw);
     let limit = min(rules().max_speed / max(length(centre), 1e-9), 1.0);
-    // What the solve leaves over is noise, which must not thicken or thin the ink.
-    let asked = grid[at(PLANE_SOURCE, cell)] + trapped * now.per_cell.x * now.per_cell.y;
-    let divergence = mix(dot(faces.zw - faces.xy, now.per_cell), asked, rules().firmness);
-    textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, divergence * limit)));
+    let temperature = textureLoad(next_cargo, cell, 0).y;
+    textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, temperature)));
+    if now.b == 1u {
+        // What the solve leaves over is noise, which must not thicken or thin the ink.
+        let asked = grid[at(PLANE_SOURCE, cell)] + trapped * now.per_cell.x * now.per_cell.y;
+        grid[at(PLANE_SOURCE, cell)] = limit * mix(dot(faces.zw - faces.xy, now.per_cell), asked, rules().firmness);
+    }
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)

@@ -4,7 +4,7 @@
 
 import package::fluid::lib::input::{bilinear, fenced, now};
 import package::fluid::lib::fields::{
-    GROUP_SIDE, PLANE_PRESSURE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
+    GROUP_SIDE, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
     set_face_velocity, velocity_out,
 };
 import package::fluid::lib::edges::{fold_uv, hold};
@@ -38,6 +38,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         );
         set_face_velocity(PLANE_STATE, index, hold(index, faces * to_units));
         grid[at(PLANE_PRESSURE, index)] = 0.0;
+        grid[at(PLANE_SOURCE, index)] = 0.0;
     }
     if all(index < now.cells) {
         let flow = stretched(old_velocity, centre, now.cells);

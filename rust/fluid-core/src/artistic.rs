@@ -31,6 +31,11 @@ pub fn extra_decay(dial: f32) -> f32 {
     3.0 * dial
 }
 
+/// The acceleration of fluid at temperature 1, or of ink at density 1. At 1 a puff crosses the area in two seconds.
+pub fn gravity(dial: f32) -> f32 {
+    1.5 * dial
+}
+
 /// The fluid's acceleration under a brush, per unit of the brush's speed. Much more than the default tears a
 /// stroke into separate vortices.
 pub fn pull(force_scale: f32, add_scale: f32) -> f32 {

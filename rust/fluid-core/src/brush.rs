@@ -177,6 +177,8 @@ pub struct BrushInput {
     pub uniform: bool,
     /// Its ink; `None` if it only pushes.
     pub paint: Option<Paint>,
+    /// The temperature that it gives the fluid; 0 leaves that alone.
+    pub temperature: f32,
     /// The pull of its motion.
     pub push: Push,
     /// Its jet.
@@ -208,6 +210,7 @@ impl BrushInput {
             hardness: 1.25,
             uniform: false,
             paint: Some(paint),
+            temperature: 0.0,
             push: Push::default(),
             spray: None,
             quality: 150,

@@ -1,15 +1,12 @@
 //! The work of one frame, as plain data. A runner records it and decides nothing.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-
 use bytemuck::Pod;
 use fluid_shaders::Kernel;
 use fluid_shaders::shared::Call;
 use glam::UVec2;
 
 use crate::bins::Bins;
-use crate::{FieldsId, PICTURE_SLOTS, TextureId};
+use crate::{FieldsId, PICTURE_SLOTS, Probe, TextureId};
 
 /// What a dispatch binds in group 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,24 +34,6 @@ pub struct Dispatch {
     pub call: Call,
     /// The count of workgroups.
     pub groups: UVec2,
-}
-
-/// A request to read a report buffer once the frame has run, without waiting for it.
-#[derive(Clone, Debug)]
-pub struct Probe {
-    /// Whose report.
-    pub fields: FieldsId,
-    pub(crate) serial: u32,
-    pub(crate) empty_at: Arc<AtomicU32>,
-}
-
-impl Probe {
-    /// Hands the buffer's content to the simulation that asked. Any thread may call it, at any time.
-    pub fn answer(&self, report: &[u8]) {
-        if !report.starts_with(&self.serial.to_le_bytes()) {
-            self.empty_at.fetch_max(self.serial, Ordering::Relaxed);
-        }
-    }
 }
 
 /// Everything that all simulations do in a frame. It keeps its memory from one frame to the next.

@@ -10,7 +10,7 @@ pub const MIN_SIDE: u32 = 4;
 /// The longest side of either: the largest texture that Vulkan guarantees.
 pub const MAX_SIDE: u32 = 4096;
 /// The most cells of a flow grid. Its buffer then just fits the 128 MiB that Vulkan guarantees.
-pub const MAX_FLOW_CELLS: u32 = 2_500_000;
+pub const MAX_FLOW_CELLS: u32 = 2_300_000;
 
 /// The sizes that decide what a runner allocates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +77,7 @@ impl Layout {
     /// The size of the grid buffer in bytes.
     pub fn grid_bytes(self) -> usize {
         let levels: u32 = (0..=self.top_level()).map(|level| self.level(level).element_product()).sum();
-        size_of::<f32>() * (PLANES as usize * self.plane_len() + 2 * levels as usize)
+        size_of::<f32>()
+            * (PLANES as usize * self.plane_len() + (3 * levels - self.flow.element_product()) as usize)
     }
 }

@@ -44,7 +44,8 @@ impl Viscosity {
 }
 
 /// How many V-cycles an effort of `iterations` buys, and the weights of their sweeps.
-pub(crate) fn pressure_effort(iterations: u32) -> (u32, Vec4) {
+/// Coarse levels cannot see a thin wall, so solids get one more cycle.
+pub(crate) fn pressure_effort(iterations: u32, solids: bool) -> (u32, Vec4) {
     let sweeps = (2 + iterations / 4).min(SWEEPS) as usize;
     // The reciprocals of the roots of a Chebyshev polynomial over the damped range.
     let low = SMOOTHED_FROM * SWEEPS as f32 / sweeps as f32;
@@ -52,7 +53,7 @@ pub(crate) fn pressure_effort(iterations: u32) -> (u32, Vec4) {
         let root = (PI * (sweep as f32 + 0.5) / sweeps as f32).cos();
         if sweep < sweeps { 2.0 / (2.0 + low + (2.0 - low) * root) } else { 0.0 }
     };
-    (((iterations + 5) / 10).max(1), Vec4::from_array(std::array::from_fn(weight)))
+    (((iterations + 5) / 10).max(1) + u32::from(solids), Vec4::from_array(std::array::from_fn(weight)))
 }
 
 impl Passes<'_> {
@@ -71,7 +72,7 @@ impl Passes<'_> {
             Extra::None => (Kernel::AdvectFlow, Kernel::FinishInk),
             _ => (Kernel::AdvectFlowTextured, Kernel::FinishInkTextured),
         };
-        self.then(advect_flow, groups(flow + 1, FLOW_TILE), [0; 3], pictures);
+        self.then(advect_flow, groups(flow + 1, FLOW_TILE), [0; 2], pictures);
         self.aside(1, Kernel::AdvectInk, groups(ink, GROUP_SIDE), Extra::None);
         let ink_moved = self.stage + 1;
         let mut plane = self.diffuse(viscosity.rest);
@@ -87,10 +88,20 @@ impl Passes<'_> {
                 );
             }
             let last = u32::from(cycle + 1 == cycles);
-            self.then(Kernel::Project, groups(flow, PROJECT_TILE), [level, last, 0], Extra::None);
+            self.then(Kernel::Project, groups(flow, PROJECT_TILE), [level, last], Extra::None);
             plane = PLANE_STATE;
         }
         self.odd = !self.odd;
+    }
+
+    /// Marks the cells that the obstacles in the bins at `bins` fill.
+    pub fn place_solids(&mut self, bins: u32, pictures: Extra) {
+        self.then(Kernel::PlaceSolids, groups(self.fields.layout.flow, GROUP_SIDE), [bins, 0], pictures);
+    }
+
+    /// Reads `count` sensors, from the one at `first`.
+    pub fn sense(&mut self, first: u32, count: usize, pictures: Extra) {
+        self.then(Kernel::Sense, UVec2::new(count as u32, 1), [first, 0], pictures);
     }
 
     /// Fills every field: with nothing, or with `old` fields that had this many pixels per area unit.
@@ -98,8 +109,8 @@ impl Passes<'_> {
         let Layout { ink, flow } = self.fields.layout;
         let groups = groups(ink.max(flow + 1), GROUP_SIDE);
         match old {
-            Some((old, unit)) => self.then(Kernel::Resample, groups, [unit.to_bits(), 0, 0], old),
-            None => self.then(Kernel::Clear, groups, [0; 3], Extra::None),
+            Some((old, unit)) => self.then(Kernel::Resample, groups, [unit.to_bits(), 0], old),
+            None => self.then(Kernel::Clear, groups, [0; 2], Extra::None),
         }
         self.odd = !self.odd;
     }
@@ -113,7 +124,7 @@ impl Passes<'_> {
         while amount > 0.0 && 2 * spacing <= flow.min_element() {
             let area = (spacing * spacing) as f32;
             let share = (amount / area).min(MAX_SMOOTHING);
-            let arguments = [from | to << 8, spacing, share.to_bits()];
+            let arguments = [from | to << 8 | spacing << 16, share.to_bits()];
             self.then(Kernel::Viscosity, groups(flow + 1, GROUP_SIDE), arguments, Extra::None);
             (from, to, spacing, amount) = (to, from, 2 * spacing, amount - MAX_SMOOTHING * area);
         }
@@ -123,14 +134,9 @@ impl Passes<'_> {
     /// The V-cycle's way down: the flux to remove, on every level.
     fn measure(&mut self, plane: u32, repeated: bool) {
         let layout = self.fields.layout;
-        self.then(
-            Kernel::Divergence,
-            groups(layout.flow, GROUP_SIDE),
-            [plane, repeated.into(), 0],
-            Extra::None,
-        );
+        self.then(Kernel::Divergence, groups(layout.flow, GROUP_SIDE), [plane, repeated.into()], Extra::None);
         for level in (LEVELS_PER_SUM..layout.top_level()).step_by(LEVELS_PER_SUM as usize) {
-            self.then(Kernel::Coarsen, groups(layout.level(level), GROUP_SIDE), [level, 0, 0], Extra::None);
+            self.then(Kernel::Coarsen, groups(layout.level(level), GROUP_SIDE), [level, 0], Extra::None);
         }
     }
 
@@ -149,7 +155,7 @@ impl Passes<'_> {
             self.then(
                 Kernel::Relax,
                 groups(layout.level(finest), RELAX_TILE),
-                [coarsest, finest, 0],
+                [coarsest, finest],
                 Extra::None,
             );
         }
@@ -166,9 +172,9 @@ impl Passes<'_> {
     }
 
     /// Adds a dispatch in a new stage.
-    fn then(&mut self, kernel: Kernel, groups: UVec2, [a, b, c]: [u32; 3], extra: Extra) {
+    fn then(&mut self, kernel: Kernel, groups: UVec2, [a, b]: [u32; 2], extra: Extra) {
         let dispatch = self.dispatch(kernel, groups, extra);
-        self.frame.add(self.stage, Dispatch { call: Call { a, b, c, ..self.call }, ..dispatch });
+        self.frame.add(self.stage, Dispatch { call: Call { a, b, ..self.call }, ..dispatch });
         self.stage += 1;
     }
 

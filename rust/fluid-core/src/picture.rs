@@ -55,10 +55,11 @@ impl Slots {
         };
         // A mipmap of a region would mix in its neighbours.
         let whole = picture.size == picture.texture_size;
-        let lod = if whole { texels_per_sample.max(1.0).log2() } else { 0.0 };
+        let lod = if whole && !picture.nearest { texels_per_sample.max(1.0).log2() } else { 0.0 };
         Some(shared::Picture {
             region: corners(Vec2::ZERO),
             inset: corners(0.5 * picture.size.min(Vec2::splat(lod.ceil().exp2()))),
+            size: picture.texture_size,
             slot: slot as u32,
             flags: flag(picture.premultiplied, PICTURE_PREMULTIPLIED)
                 | flag(picture.linear, PICTURE_LINEAR)

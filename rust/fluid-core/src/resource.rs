@@ -9,7 +9,7 @@ pub enum Texture {
     Ink,
     /// The ink between its two passes.
     MovedInk,
-    /// Velocity, curl and divergence at cell centres.
+    /// Velocity, curl and temperature at cell centres.
     Velocity,
     /// How far the fluid travelled in the step, for the ink passes.
     Motion,
@@ -58,7 +58,7 @@ pub enum Resource {
 
 impl Resource {
     /// The bytes of a report buffer.
-    pub const REPORT_BYTES: usize = 16;
+    pub const REPORT_BYTES: usize = crate::sensor::report_bytes(crate::MAX_SENSORS);
 
     /// What `binding` is in fields that are on an `odd` step.
     pub fn of(binding: &Binding, odd: bool) -> Self {

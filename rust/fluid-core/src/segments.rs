@@ -56,6 +56,13 @@ pub(crate) struct Sheet<'a> {
     pub layout: Layout,
 }
 
+impl Sheet<'_> {
+    /// The longer side of a flow cell, in pixels.
+    pub fn cell_pixels(&self) -> f32 {
+        (self.area.size / self.layout.flow.as_vec2()).max_element()
+    }
+}
+
 impl Stroke {
     /// Writes the brush. `None` if it has no slot for its textures.
     pub fn new(sheet: &mut Sheet, input: &BrushInput, path: Path, delta: f32) -> Option<Self> {
@@ -67,6 +74,7 @@ impl Stroke {
         let mut brush = Brush {
             flags: flag(input.uniform, BRUSH_UNIFORM),
             hardness: input.hardness,
+            temperature: input.temperature,
             // A texture's eddies are as small as its features, not as large as the whole of it.
             radius: if input.stamp.is_some() { radius.min(0.04) } else { radius },
             pull: input.push.pull,

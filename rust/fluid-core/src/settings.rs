@@ -1,5 +1,7 @@
 //! The physical settings of a simulation. Lengths are in area units, times in seconds.
 
+use glam::Vec2;
+
 /// What happens at one edge of the area.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edge {
@@ -46,6 +48,14 @@ pub struct Settings {
     pub distance_decay: f32,
     /// Fade rate per speed.
     pub speed_decay: f32,
+    /// The acceleration of fluid at temperature 1.
+    pub lift: Vec2,
+    /// The rate at which temperature decays.
+    pub cooling: f32,
+    /// The acceleration of ink at density 1.
+    pub weight: Vec2,
+    /// The velocity of the air that is left alone. Between walls it can only drag the ink.
+    pub wind: Vec2,
     /// Ink up to this density does not keep the simulation awake.
     pub visible_above: f32,
 }
@@ -66,6 +76,10 @@ impl Default for Settings {
             evaporation: 0.0,
             distance_decay: 0.0,
             speed_decay: 0.0,
+            lift: Vec2::ZERO,
+            cooling: 0.0,
+            weight: Vec2::ZERO,
+            wind: Vec2::ZERO,
             visible_above: 0.0,
         }
     }

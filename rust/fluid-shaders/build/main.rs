@@ -14,6 +14,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 const KERNELS: &[(&str, &str, &[&str])] = &[
     ("Clear", "fluid::clear", &[]),
     ("Resample", "fluid::resample", &[]),
+    ("PlaceSolids", "fluid::place_solids", &[]),
     ("AdvectFlow", "fluid::advect_flow", &[]),
     ("AdvectFlowTextured", "fluid::advect_flow", &["textured"]),
     ("Viscosity", "fluid::viscosity", &[]),
@@ -21,9 +22,10 @@ const KERNELS: &[(&str, &str, &[&str])] = &[
     ("Coarsen", "fluid::coarsen", &[]),
     ("Relax", "fluid::relax", &[]),
     ("Project", "fluid::project", &[]),
-    ("AdvectInk", "fluid::advect_ink", &[]),
-    ("FinishInk", "fluid::finish_ink", &[]),
-    ("FinishInkTextured", "fluid::finish_ink", &["textured"]),
+    ("AdvectInk", "fluid::advect_ink", &["ink"]),
+    ("FinishInk", "fluid::finish_ink", &["ink"]),
+    ("FinishInkTextured", "fluid::finish_ink", &["ink", "textured"]),
+    ("Sense", "fluid::sense", &[]),
 ];
 
 fn main() {

@@ -8,11 +8,11 @@ import package::fluid::lib::input::now;
 @group(1) @binding(1) var ink_out: texture_storage_2d<rgba16float, write>;
 @group(1) @binding(2) var moved_ink: texture_2d<f32>;
 @group(1) @binding(3) var moved_ink_out: texture_storage_2d<rgba16float, write>;
-// At cell centres: velocity in pixels per second, curl and divergence.
+// At cell centres: velocity in pixels per second, curl and temperature.
 @group(1) @binding(4) var velocity: texture_2d<f32>;
 @group(1) @binding(5) var velocity_out: texture_storage_2d<rgba16float, write>;
 // At cell centres: the step's travel in texels, the logarithm of how much it thins the ink, and 1
-// under a force.
+// under a force or -1 in a solid.
 @group(1) @binding(14) var motion: texture_2d<f32>;
 @group(1) @binding(15) var motion_out: texture_storage_2d<rgba16float, write>;
 // What the ink and the flow carry. See traits.wgsl.
@@ -25,7 +25,7 @@ import package::fluid::lib::input::now;
 // Everything that needs 32 bits: PLANES planes of (cells + 1) squared values, then the levels of
 // the multigrid. A velocity takes two planes: x on each cell's left face, y on its top face.
 @group(1) @binding(12) var<storage, read_write> grid: array<f32>;
-// The serial of the last step that saw visible ink.
+// The serial of the last step that saw visible ink, then READING_WORDS values for each sensor.
 @group(1) @binding(13) var<storage, read_write> report: array<u32>;
 
 // The velocity between steps, with half of the next pressure impulse already applied.
@@ -36,10 +36,14 @@ const PLANE_UNPROJECTED: u32 = 4;
 // Pressure times dt: the last step's, and the part of this step's that is already applied.
 const PLANE_PRESSURE: u32 = 6;
 const PLANE_APPLIED: u32 = 7;
-// The divergence that brushes and forces ask for.
+// The divergence that brushes and forces ask for, and after the step the one that they got.
 const PLANE_SOURCE: u32 = 8;
 const PLANE_CURL: u32 = 9;
-const PLANES: u32 = 10;
+// See solids.wgsl.
+const PLANE_SOLID: u32 = 10;
+const PLANES: u32 = 11;
+
+const READING_WORDS: u32 = 6;
 
 // The side of a workgroup.
 const GROUP_SIDE: u32 = 16;

@@ -7,7 +7,7 @@ import package::fluid::lib::input::{
     FORCE_DIRECTION, FORCE_PATH, FORCE_RADIAL, FORCE_TEXTURE, Force, PROFILE_SAMPLES, SHAPE_CAPSULE,
     SHAPE_EVERYWHERE, SHAPE_PATH, SHAPE_RECTANGLE, now, transformed, vectors, words,
 };
-import package::fluid::lib::numbers::{direction_of, luminance, perpendicular};
+import package::fluid::lib::numbers::{compass, direction_of, luminance, perpendicular};
 import package::fluid::lib::parcel::{Parcel, drive};
 import package::fluid::lib::pictures::read_picture;
 
@@ -88,11 +88,10 @@ fn brightness(force: Force, point: vec2f) -> f32 {
 
 // The flow that a texture asks for: down its slope when it blows, up when it sucks.
 fn slope_flow(force: Force, point: vec2f, reach: f32) -> vec2f {
-    let x = vec2f(reach, 0.0);
-    let rise = vec2f(
-        brightness(force, point + x) - brightness(force, point - x),
-        brightness(force, point + x.yx) - brightness(force, point - x.yx),
-    );
+    var rise = vec2f(0.0);
+    for (var side = 0; side < 4; side++) {
+        rise += compass(side) * brightness(force, point + reach * compass(side));
+    }
     // A ramp across the whole picture counts as 1, and no slope counts for more than 2.
     let slope = rise / (reach * length(force.to_table.xy));
     let weight = strength_at(force, depth_in(force, point));
@@ -130,7 +129,7 @@ fn apply_force(parcel: ptr<function, Parcel>, force: Force) {
         let reach = max(2.0 * now.cell.x, 0.04 / length(force.to_table.xy));
         var flow = vec2f(0.0);
         for (var side = 0; side < 4; side++) {
-            let way = select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), side > 1) * select(1.0, -1.0, (side & 1) == 1);
+            let way = compass(side);
             let there = slope_flow(force, point + reach * way, reach);
             flow += 0.25 * there;
             (*parcel).source += dot(there, way) / (2.0 * reach);

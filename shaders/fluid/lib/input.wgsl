@@ -7,11 +7,12 @@
 // One dispatch: the push constants. They hold what nearly every thread reads, as they cost neither a
 // load nor a register. 128 bytes is the most that Vulkan guarantees.
 struct Call {
-    // Its entry in `steps`. Each kernel says what it takes `a`, `b` and `c` for.
+    // Its entry in `steps`. Each kernel says what it takes `a` and `b` for.
     step: u32,
     a: u32,
     b: u32,
-    c: u32,
+    // 1 in a step that has obstacles.
+    solids: u32,
     // 1 where the pressure is zero and fluid passes freely.
     open: vec4f,
     cells: vec2i,
@@ -47,9 +48,17 @@ struct Step {
     relaxation: vec4f,
     // The area's corner on the paper, which keeps noise in place while the area moves.
     origin: vec2f,
+    // The velocity of the still air, and how much it has changed since the last step.
+    wind: vec2f,
+    gust: vec2f,
+    // The acceleration of fluid at temperature 1, and of ink at density 1.
+    lift: vec2f,
+    weight: vec2f,
     // The part of viscosity * dt / cell^2 that the divergence pass applies.
     viscosity: vec2f,
     time: f32,
+    // The share of the temperature that lasts the step.
+    warmth_kept: f32,
     // The share of the last pressure impulse that is applied again.
     pressure_carry: f32,
     // The share of the new pressure that is applied.
@@ -76,6 +85,8 @@ struct Picture {
     // Its corners in texture coordinates, and the same inset by half a texel.
     region: vec4f,
     inset: vec4f,
+    // The whole texture's size in texels.
+    size: vec2f,
     slot: u32,
     flags: u32,
     lod: f32,
@@ -109,6 +120,7 @@ struct Brush {
     spray_angle: f32,
     // The divergence that it asks for at full coverage.
     outflow: f32,
+    temperature: f32,
 }
 
 const BRUSH_INKS: u32 = 1;
@@ -202,6 +214,35 @@ const FORCE_PATH: u32 = 3;
 const FORCE_TEXTURE: u32 = 4;
 const PROFILE_SAMPLES: u32 = 32;
 
+// One form of an obstacle or a sensor.
+struct Outline {
+    picture: Picture,
+    // The box around it: low corner, high corner.
+    bounds: vec4f,
+    // Columns of the matrices from an offset in the area to the form's space, and to a velocity.
+    to_shape: vec4f,
+    velocity_slope: vec4f,
+    centre: vec2f,
+    velocity: vec2f,
+    // A box's half size; a capsule's radius and half the length of its straight part; half a line's width.
+    size: vec2f,
+    // The range of `vectors` that holds its edges.
+    edges: vec2u,
+    // 0 for a capsule.
+    form: u32,
+}
+
+const OUTLINE_RECTANGLE: u32 = 1;
+const OUTLINE_POLYGON: u32 = 2;
+const OUTLINE_LINES: u32 = 3;
+const OUTLINE_PICTURE: u32 = 4;
+
+struct Sensor {
+    bounds: vec4f,
+    // The range of `outlines` whose union it covers.
+    outlines: vec2u,
+}
+
 var<immediate> now: Call;
 
 @group(0) @binding(0) var<storage> steps: array<Step>;
@@ -211,6 +252,8 @@ var<immediate> now: Call;
 @group(0) @binding(4) var<storage> looks: array<Look>;
 @group(0) @binding(5) var<storage> words: array<u32>;
 @group(0) @binding(6) var<storage> vectors: array<vec4f>;
+@group(0) @binding(9) var<storage> outlines: array<Outline>;
+@group(0) @binding(10) var<storage> sensors: array<Sensor>;
 // Bilinear and repeating. An axis that does not wrap is clamped by its caller.
 @group(0) @binding(7) var bilinear: sampler;
 // Never accessed. Godot puts no barrier between two frames that both write a buffer, but it puts a

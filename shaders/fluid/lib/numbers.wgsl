@@ -35,6 +35,11 @@ fn round_nearest(value: vec4f) -> vec4f {
     return round_randomly(value, DROPPED_BITS / 2u);
 }
 
+// Right, left, down and up, for sides 0 to 3.
+fn compass(side: i32) -> vec2f {
+    return select(vec2f(1.0, 0.0), vec2f(0.0, 1.0), side > 1) * select(1.0, -1.0, (side & 1) == 1);
+}
+
 fn perpendicular(v: vec2f) -> vec2f {
     return vec2f(-v.y, v.x);
 }

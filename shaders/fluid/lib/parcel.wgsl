@@ -5,8 +5,6 @@ import package::fluid::lib::traits::Traits;
 struct Parcel {
     point: vec2f,
     travel: vec2f,
-    // The divergence that it met on the way.
-    divergence: f32,
     // Its velocity as it came, and what is added to that.
     velocity: vec2f,
     push: vec2f,

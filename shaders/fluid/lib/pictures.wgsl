@@ -17,33 +17,29 @@ import package::fluid::lib::input::{PICTURE_LINEAR, PICTURE_NEAREST, PICTURE_PRE
 @group(2) @binding(10) var picture_10: texture_2d<f32>;
 @group(2) @binding(11) var picture_11: texture_2d<f32>;
 
-fn read_texture(picture: Picture, image: texture_2d<f32>, uv: vec2f) -> vec4f {
-    if has(picture.flags, PICTURE_NEAREST) {
-        return textureLoad(image, vec2i(uv * vec2f(textureDimensions(image))), 0);
-    }
-    return textureSampleLevel(image, bilinear, uv, picture.lod);
-}
-
 fn read_slot(picture: Picture, uv: vec2f) -> vec4f {
     switch picture.slot {
-        case 0u: { return read_texture(picture, picture_0, uv); }
-        case 1u: { return read_texture(picture, picture_1, uv); }
-        case 2u: { return read_texture(picture, picture_2, uv); }
-        case 3u: { return read_texture(picture, picture_3, uv); }
-        case 4u: { return read_texture(picture, picture_4, uv); }
-        case 5u: { return read_texture(picture, picture_5, uv); }
-        case 6u: { return read_texture(picture, picture_6, uv); }
-        case 7u: { return read_texture(picture, picture_7, uv); }
-        case 8u: { return read_texture(picture, picture_8, uv); }
-        case 9u: { return read_texture(picture, picture_9, uv); }
-        case 10u: { return read_texture(picture, picture_10, uv); }
-        default: { return read_texture(picture, picture_11, uv); }
+        case 0u: { return textureSampleLevel(picture_0, bilinear, uv, picture.lod); }
+        case 1u: { return textureSampleLevel(picture_1, bilinear, uv, picture.lod); }
+        case 2u: { return textureSampleLevel(picture_2, bilinear, uv, picture.lod); }
+        case 3u: { return textureSampleLevel(picture_3, bilinear, uv, picture.lod); }
+        case 4u: { return textureSampleLevel(picture_4, bilinear, uv, picture.lod); }
+        case 5u: { return textureSampleLevel(picture_5, bilinear, uv, picture.lod); }
+        case 6u: { return textureSampleLevel(picture_6, bilinear, uv, picture.lod); }
+        case 7u: { return textureSampleLevel(picture_7, bilinear, uv, picture.lod); }
+        case 8u: { return textureSampleLevel(picture_8, bilinear, uv, picture.lod); }
+        case 9u: { return textureSampleLevel(picture_9, bilinear, uv, picture.lod); }
+        case 10u: { return textureSampleLevel(picture_10, bilinear, uv, picture.lod); }
+        default: { return textureSampleLevel(picture_11, bilinear, uv, picture.lod); }
     }
 }
 
 // The straight sRGB colour at `spot`, which runs from -1 to 1 across the picture.
 fn read_picture(picture: Picture, spot: vec2f) -> vec4f {
-    let uv = mix(picture.region.xy, picture.region.zw, 0.5 + 0.5 * spot);
+    var uv = mix(picture.region.xy, picture.region.zw, 0.5 + 0.5 * spot);
+    if has(picture.flags, PICTURE_NEAREST) {
+        uv = (floor(uv * picture.size) + 0.5) / picture.size;
+    }
     let raw = read_slot(picture, clamp(uv, picture.inset.xy, picture.inset.zw));
     // A float texture may hold anything. Comparing bits catches NaN where arithmetic may not.
     let finite = (bitcast<vec4u>(raw) & vec4u(0x7fffffffu)) < vec4u(0x7f800000u);

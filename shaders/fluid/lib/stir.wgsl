@@ -104,6 +104,11 @@ fn stir(parcel: ptr<function, Parcel>, segment: Segment) {
         return;
     }
     (*parcel).brushed = true;
+    // It warms or chills the fluid as far as its own temperature, and no further.
+    let warmth = brush.temperature * touch.after.a;
+    if (warmth - (*parcel).traits.cargo.y) * warmth > 0.0 {
+        (*parcel).traits.cargo.y = warmth;
+    }
     if has(segment.flags, SEGMENT_IMPULSE) {
         (*parcel).impulse += segment.velocity * touch.after.a;
         return;

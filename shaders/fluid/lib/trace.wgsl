@@ -4,6 +4,7 @@
 import package::fluid::lib::input::{bilinear, now, rules};
 import package::fluid::lib::fields::{motion, velocity};
 import package::fluid::lib::edges::{flow_uv, wraps};
+import package::fluid::lib::solids::{free_share, has_solids};
 
 // Where a point of this step's area lay in the last step's.
 fn unscrolled(point: vec2f) -> vec2f {
@@ -25,7 +26,7 @@ fn edge_velocity(point: vec2f) -> vec2f {
     return select(rules().edge_normal.yw, rules().edge_normal.xz, point < 0.5 * now.extent);
 }
 
-// Velocity in area units per second, curl and divergence.
+// Velocity in area units per second, curl and temperature.
 fn flow_at(point: vec2f) -> vec4f {
     let stored = textureSampleLevel(velocity, bilinear, flow_uv(point), 0.0);
     var speed = stored.xy / now.pixels_per_unit;
@@ -44,23 +45,26 @@ fn motion_at(point: vec2f) -> vec4f {
     return stored;
 }
 
-struct Trace {
-    // From where the fluid was a step ago to where it is.
-    travel: vec2f,
-    // The flow halfway.
-    flow: vec4f,
-}
-
-// Ralston's third-order rule. The midpoint rule spirals out of a tight vortex at these step sizes.
-fn trace(point: vec2f) -> Trace {
+// From where the fluid at `point` was a step ago to where it is.
+//
+// Ralston's third-order rule: the midpoint rule spirals out of a tight vortex at these step sizes.
+fn trace(point: vec2f) -> vec2f {
     let first = flow_at(point).xy;
-    let middle = flow_at(point - 0.5 * now.dt * first);
-    let last = flow_at(point - 0.75 * now.dt * middle.xy).xy;
-    let origin = point - now.dt * (2.0 * first + 3.0 * middle.xy + 4.0 * last) / 9.0;
+    let middle = flow_at(point - 0.5 * now.dt * first).xy;
+    let last = flow_at(point - 0.75 * now.dt * middle).xy;
+    let origin = point - now.dt * (2.0 * first + 3.0 * middle + 4.0 * last) / 9.0;
     // It stops at a closed edge.
     let closed = select(now.open.yw, now.open.xz, origin < 0.5 * now.extent) == vec2f(0.0);
     let stopped = clamp(origin, min(point, vec2f(0.0)), max(point, now.extent));
-    return Trace(point - select(origin, stopped, closed & !wraps()), middle);
+    return point - select(origin, stopped, closed & !wraps());
+}
+
+// The part of `travel` to `point` that does not come through a solid.
+fn unblocked(point: vec2f, travel: vec2f) -> vec2f {
+    if has_solids() {
+        return travel * free_share(point, -travel);
+    }
+    return travel;
 }
 
 // Weights of the cubic through four values at -1, 0, 1 and 2, at `t` between the middle two.

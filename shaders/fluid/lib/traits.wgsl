@@ -1,9 +1,9 @@
 // What the ink and the flow carry, on the flow grid.
 //
 //   fade:  fade rate, evaporation, diffusivity, weight
-//   cargo: distance travelled, unused, decay rate of the flow, content of live textures
+//   cargo: distance travelled, temperature, decay rate of the flow, content of live textures
 //
-// The weight follows the ink's density. The fade channels and the first two of the cargo are stored
+// The weight follows the ink's density. The fade channels and the distance are stored
 // multiplied by it, so that a bilinear read is a mean over the ink and empty cells do not count.
 
 // The weight of density 1 and of an empty cell. Their products with traits fit a half float.
@@ -19,7 +19,7 @@ struct Traits {
 
 fn unweighted(fade: vec4f, cargo: vec4f) -> Traits {
     let scale = 1.0 / max(fade.w, 1e-6);
-    return Traits(fade.xyz * scale, vec4f(cargo.xy * scale, cargo.zw));
+    return Traits(fade.xyz * scale, vec4f(cargo.x * scale, cargo.yzw));
 }
 
 fn weight_of(density: f32) -> f32 {

@@ -10,7 +10,8 @@
 import package::fluid::lib::input::{now, rules};
 import package::fluid::lib::fields::grid;
 import package::fluid::lib::edges::{fold, modulo, wraps};
-import package::fluid::lib::levels::{Level, finer, flux_at, level_at, level_size};
+import package::fluid::lib::levels::{Level, finer, flux_at, gates_from, level_at, level_size};
+import package::fluid::lib::solids::has_solids;
 
 const WINDOW_SIDE: u32 = 32;
 const SWEEPS: u32 = 4;
@@ -125,6 +126,16 @@ fn interpolate(x: Span, y: Span) -> f32 {
     );
 }
 
+// The same among solids: it does not reach through a shut face, nor to a corner that it cannot see.
+fn interpolate_gated(x: Span, y: Span, gates: vec4f) -> f32 {
+    let top = front + row_offset(y.near);
+    let left = column_offset(x.near);
+    let near = windows[top + left];
+    let toward = select(gates.xy, gates.zw, (vec2i(x.cell, y.cell) & vec2i(1)) == vec2i(1));
+    let beside = vec2f(windows[top + column_offset(x.far)], windows[front + row_offset(y.far) + left]);
+    return near + dot(beside - near, vec2f(x.share, y.share) * toward);
+}
+
 // A thread's four cells of one level. Vectors are ordered top left, top right, bottom left, bottom right.
 struct Block {
     left: Span,
@@ -215,8 +226,20 @@ fn solve(coarsest: i32, finest: i32, origin: vec2i, thread: vec2i, trapped: f32)
         let block = block_at(level, number - finest, thread);
         let areas = block.widths * block.heights;
         let flux = read_block(level.flux, block) - trapped * areas;
+        var faces = faces_of(block, number - finest, thread);
         var guess = vec4f(0.0);
-        if number < now.top_level {
+        if has_solids() {
+            let stored = read_block(level.gates, block);
+            let gates = mat4x4f(gates_from(stored.x), gates_from(stored.y), gates_from(stored.z), gates_from(stored.w));
+            let sides = transpose(gates);
+            faces = Faces(faces.west * sides[0], faces.east * sides[2], faces.north * sides[1], faces.south * sides[3]);
+            guess = vec4f(
+                interpolate_gated(block.left, block.top, gates[0]),
+                interpolate_gated(block.right, block.top, gates[1]),
+                interpolate_gated(block.left, block.bottom, gates[2]),
+                interpolate_gated(block.right, block.bottom, gates[3]),
+            );
+        } else {
             guess = vec4f(
                 interpolate(block.left, block.top),
                 interpolate(block.right, block.top),
@@ -224,7 +247,8 @@ fn solve(coarsest: i32, finest: i32, origin: vec2i, thread: vec2i, trapped: f32)
                 interpolate(block.right, block.bottom),
             );
         }
-        smoothen(index, faces_of(block, number - finest, thread), areas, flux, guess);
+        // Above the top level there is nothing, and the window holds no values yet.
+        smoothen(index, faces, areas, flux, select(guess, vec4f(0.0), number == now.top_level));
         if number > finest {
             level = finer(level);
         }

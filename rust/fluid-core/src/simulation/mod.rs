@@ -4,16 +4,22 @@ mod step;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use fluid_shaders::shared::TRAIT_MARGIN;
+use glam::Vec2;
+use parking_lot::Mutex;
 
 use crate::artistic::REFERENCE_FPS;
+use crate::bins::Bins;
 use crate::passes::{Passes, Viscosity, pressure_effort};
 use crate::picture::Slots;
 use crate::segments::{Sheet, Slice, Stroke};
+use crate::sensor::{self, Mailbox};
 use crate::trail::Trail;
-use crate::{Area, BrushInput, Contact, Extra, Fields, ForceInput, Frame, Probe, Settings};
+use crate::{
+    Area, BrushInput, Contact, Extra, Fields, ForceInput, Frame, ObstacleInput, Probe, Reading, SensorInput,
+    Settings,
+};
 
 /// A longer frame is cut into several steps, so that a slow game shows the same flow as a fast one.
 const LONGEST_STEP: f32 = 1.0 / 45.0;
@@ -22,9 +28,7 @@ const MAX_STEPS: u32 = 3;
 /// The most seconds that one frame simulates.
 pub const LONGEST_FRAME: f32 = LONGEST_STEP * MAX_STEPS as f32;
 /// The seconds between two looks for ink while nothing is emitted.
-const PROBE_INTERVAL: f32 = 0.1;
-/// The tightest that suction packs ink: in area units, and at least in texels.
-const SQUEEZE_RADIUS: (f32, f32) = (0.014, 5.0);
+const LOOK_INTERVAL: f32 = 0.1;
 
 /// What a simulation is given in a frame.
 #[derive(Clone, Copy)]
@@ -41,6 +45,10 @@ pub struct Input<'a> {
     pub brushes: &'a [BrushInput],
     /// The force fields.
     pub forces: &'a [ForceInput],
+    /// The obstacles' forms. Those beyond the area cost a test each.
+    pub obstacles: &'a [ObstacleInput],
+    /// The sensors' forms.
+    pub sensors: &'a [SensorInput],
 }
 
 /// What the fields must be filled with before the next step.
@@ -49,6 +57,16 @@ enum Fill {
     Nothing,
     /// Other fields, with their pixels per area unit.
     Old(Extra, f32),
+}
+
+/// Where a frame's forces, obstacles and sensors are in the input buffer. 0 stands for none.
+struct Scene {
+    force_bins: u32,
+    solid_bins: u32,
+    /// The first sensor, and the keys of all.
+    sensors: (u32, Vec<u64>),
+    /// Whether any brush or force reads a texture.
+    textured: bool,
 }
 
 /// One simulation.
@@ -62,8 +80,10 @@ pub struct Simulation {
     last_dt: f32,
     serial: u32,
     last_input: u32,
-    since_probe: f32,
-    empty_at: Arc<AtomicU32>,
+    since_look: f32,
+    mailbox: Arc<Mutex<Mailbox>>,
+    /// The wind that the flow holds.
+    wind: Vec2,
     /// The decay rate of flow that no brush has touched: the lowest of any brush so far.
     least_drag: Option<f32>,
     trails: HashMap<(u64, u32), (Trail, u32)>,
@@ -83,8 +103,9 @@ impl Simulation {
             last_dt: 0.0,
             serial: 0,
             last_input: 0,
-            since_probe: 0.0,
-            empty_at: Arc::default(),
+            since_look: 0.0,
+            mailbox: Arc::default(),
+            wind: Vec2::ZERO,
             least_drag: None,
             trails: HashMap::new(),
             strokes: Vec::new(),
@@ -111,6 +132,8 @@ impl Simulation {
     pub fn clear(&mut self) {
         self.fill = Some(Fill::Nothing);
         self.least_drag = None;
+        self.wind = Vec2::ZERO;
+        self.forget_readings();
     }
 
     /// Starts every brush's stroke anew.
@@ -134,7 +157,19 @@ impl Simulation {
 
     /// Whether a look at the ink after the last input found none that is visible.
     pub fn is_spent(&self) -> bool {
-        self.empty_at.load(Ordering::Relaxed) > self.last_input
+        self.mailbox.lock().empty_at > self.last_input
+    }
+
+    /// Visits the latest readings of the sensors that reach into the area. They are a few frames old.
+    pub fn readings(&self, visit: impl FnMut(&Reading)) {
+        self.mailbox.lock().readings.iter().for_each(visit);
+    }
+
+    /// Drops the readings, and those still on their way.
+    fn forget_readings(&self) {
+        let mut mailbox = self.mailbox.lock();
+        mailbox.read_at = self.serial;
+        mailbox.readings.clear();
     }
 
     /// Whether the last frame left out a brush or force, for want of a texture slot.
@@ -160,46 +195,81 @@ impl Simulation {
     }
 
     fn plan_steps(&mut self, passes: &mut Passes, input: &Input) {
-        let layout = self.fields.layout;
         let count = ((input.delta / LONGEST_STEP).ceil() as u32).min(MAX_STEPS);
         let dt = (input.delta / count as f32).min(LONGEST_STEP);
         let emitting = input.brushes.iter().any(|brush| brush.contact != Contact::Lifted);
-
-        let mut slots = Slots::default();
         let mut bins = std::mem::take(&mut passes.frame.bins);
-        let mut sheet = Sheet { frame: passes.frame, slots: &mut slots, area: input.area, layout };
-        self.follow_brushes(&mut sheet, input.brushes, dt * count as f32);
-        bins.reset(input.area.extent());
-        let forced = input.forces.iter().filter_map(|force| force.write(&mut sheet, &mut bins)).count() > 0;
-        let force_bins = bins.write(sheet.frame);
-        let pictures = if slots.used == 0 { Extra::None } else { Extra::Pictures(slots.textures) };
+        let mut slots = Slots::default();
+        let mut sheet =
+            Sheet { frame: passes.frame, slots: &mut slots, area: input.area, layout: self.fields.layout };
+        let scene = self.write_scene(&mut sheet, &mut bins, input, dt * count as f32);
+        let pictures = Extra::Pictures(slots.textures);
         self.out_of_slots = slots.overflowed;
 
+        let mut looked = false;
         for index in 0..count {
-            let (mut call, mut step) = self.next_step(input, dt, emitting || forced);
+            let (mut call, mut step) = self.next_step(input, dt, emitting || scene.force_bins != 0);
             let margin = step.max_speed * dt + TRAIT_MARGIN as f32 * call.cell.max_element();
             let slice = Slice { index, count, dt, margin, wraps: call.wrap.cmpne(glam::IVec2::ZERO) };
-            let mut sheet = Sheet { frame: passes.frame, slots: &mut slots, area: input.area, layout };
+            let mut sheet = Sheet {
+                frame: passes.frame,
+                slots: &mut slots,
+                area: input.area,
+                layout: self.fields.layout,
+            };
             bins.reset(call.extent);
             self.strokes.iter().for_each(|stroke| stroke.cut(&mut sheet, &slice, &mut bins));
             call.segment_bins = bins.write(passes.frame);
-            step.force_bins = force_bins;
-            if input.forces.iter().any(ForceInput::squeezes) {
-                call.squeeze_radius = SQUEEZE_RADIUS.0.max(SQUEEZE_RADIUS.1 * call.texel.max_element());
-            }
+            call.solids = u32::from(scene.solid_bins != 0);
+            step.force_bins = scene.force_bins;
             if emitting {
-                (self.last_input, self.since_probe) = (self.serial, 0.0);
-            } else if index + 1 == count && self.probe(passes.frame, input.delta) {
-                step.visible_above = input.settings.visible_above;
+                (self.last_input, self.since_look) = (self.serial, 0.0);
+            } else if index + 1 == count && self.is_look_due(input.delta) {
+                (step.visible_above, looked) = (input.settings.visible_above, true);
             }
 
             let viscosity = Viscosity::new(input.settings.viscosity, dt, call.cell);
-            let (cycles, relaxation) = pressure_effort(input.settings.pressure_iterations);
+            let (cycles, relaxation) =
+                pressure_effort(input.settings.pressure_iterations, scene.solid_bins != 0);
             (step.viscosity, step.relaxation) = (viscosity.fused, relaxation);
             passes.begin(call, &step);
-            passes.time_step(pictures, &viscosity, cycles);
+            if index == 0 && scene.solid_bins != 0 {
+                passes.place_solids(scene.solid_bins, pictures);
+            }
+            passes.time_step(if scene.textured { pictures } else { Extra::None }, &viscosity, cycles);
         }
         passes.frame.bins = bins;
+
+        let (first, keys) = scene.sensors;
+        if keys.is_empty() {
+            self.forget_readings();
+        } else {
+            passes.sense(first, keys.len(), pictures);
+        }
+        if looked || !keys.is_empty() {
+            let (fields, serial, mailbox) = (self.fields.id, self.serial, self.mailbox.clone());
+            passes.frame.probes.push(Probe { fields, serial, looked, keys, mailbox });
+        }
+    }
+
+    /// Writes what all the steps of a frame of `delta` seconds share.
+    fn write_scene(&mut self, sheet: &mut Sheet, bins: &mut Bins, input: &Input, delta: f32) -> Scene {
+        self.follow_brushes(sheet, input.brushes, delta);
+        bins.reset(input.area.extent());
+        for force in input.forces {
+            force.write(sheet, bins);
+        }
+        let (force_bins, textured) = (bins.write(sheet.frame), sheet.slots.used > 0);
+        bins.reset(input.area.extent());
+        for obstacle in input.obstacles {
+            obstacle.write(sheet, bins, delta);
+        }
+        Scene {
+            force_bins,
+            textured,
+            solid_bins: bins.write(sheet.frame),
+            sensors: sensor::write(sheet, input.sensors),
+        }
     }
 
     fn follow_brushes(&mut self, sheet: &mut Sheet, brushes: &[BrushInput], delta: f32) {
@@ -220,17 +290,12 @@ impl Simulation {
         self.trails.retain(|_, (_, seen)| *seen == self.serial);
     }
 
-    /// Asks for a look at the ink after this step, if one is due.
-    fn probe(&mut self, frame: &mut Frame, delta: f32) -> bool {
-        self.since_probe += delta;
-        let due = self.since_probe >= PROBE_INTERVAL;
+    /// Whether this frame should look for visible ink.
+    fn is_look_due(&mut self, delta: f32) -> bool {
+        self.since_look += delta;
+        let due = self.since_look >= LOOK_INTERVAL;
         if due {
-            self.since_probe = 0.0;
-            frame.probes.push(Probe {
-                fields: self.fields.id,
-                serial: self.serial,
-                empty_at: self.empty_at.clone(),
-            });
+            self.since_look = 0.0;
         }
         due
     }

@@ -1,15 +1,19 @@
 //! Fills in the constants of a time step.
 
 use fluid_shaders::shared::{Call, Step};
-use glam::{IVec2, Vec2, Vec4};
+use glam::{BVec2, IVec2, Vec2, Vec4};
 
 use super::{Input, Simulation};
 use crate::artistic::REFERENCE_FPS;
-use crate::{Area, Edge, Layout, Settings};
+use crate::{Area, Edge, ForceInput, Layout, Settings};
 
 /// The pressure impulse grows with the step by at most this factor. After a very short step, most
 /// of it came from sudden input, and scaling that up would be a blow.
 const MAX_PRESSURE_GROWTH: f32 = 1.5;
+/// Per second: how quickly a wind that walls keep out still takes the ink along.
+const WIND_DRAG: f32 = 2.0;
+/// The tightest that suction packs ink: in area units, and at least in texels.
+const SQUEEZE_RADIUS: (f32, f32) = (0.014, 5.0);
 /// Noise repeats after this many seconds, which keeps the clock precise in 32 bits.
 const CLOCK_PERIOD: f64 = 3600.0;
 
@@ -53,7 +57,17 @@ impl Simulation {
         let frames = dt * REFERENCE_FPS;
         let (mut call, edges) = geometry(self.fields.layout, input.area, settings);
         (call.dt, call.serial) = (dt, self.serial);
+        if input.forces.iter().any(ForceInput::squeezes) {
+            call.squeeze_radius = SQUEEZE_RADIUS.0.max(SQUEEZE_RADIUS.1 * call.texel.max_element());
+        }
+        let is_boxed = |edge: usize| !matches!(settings.edges[edge], Edge::Open | Edge::Wrap);
+        let wind = Vec2::select(BVec2::new(is_boxed(0), is_boxed(2)), Vec2::ZERO, settings.wind);
         let step = Step {
+            wind,
+            gust: wind - std::mem::replace(&mut self.wind, wind),
+            lift: settings.lift,
+            weight: settings.weight + WIND_DRAG * (settings.wind - wind),
+            warmth_kept: (-settings.cooling * dt).exp(),
             time: (self.time % CLOCK_PERIOD) as f32,
             pressure_carry: growth * retention.powf(frames),
             // The pressure acts with a delay, chosen so that `retention` of it acts in 1/60 s.

@@ -189,8 +189,19 @@ impl FluidSimulationController {
         }
         let anchored = self.world_space && same_space;
         let delta = if self.run.awake { paper.delta } else { 0.0 };
-        simulation
-            .plan(frame, &Input { delta, area: paper.area, anchored, settings: &settings, brushes, forces });
+        simulation.plan(
+            frame,
+            &Input {
+                delta,
+                area: paper.area,
+                anchored,
+                settings: &settings,
+                brushes,
+                forces,
+                obstacles: &[],
+                sensors: &[],
+            },
+        );
 
         if simulation.is_out_of_slots() {
             let message = format!(

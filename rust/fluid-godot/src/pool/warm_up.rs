@@ -11,7 +11,16 @@ use crate::gpu::{self, Buffers};
 /// Runs one frame of a new simulation, which clears its fields first.
 fn run_frame(buffers: &Buffers, delta: f32, brushes: &[BrushInput]) {
     let area = Area { origin: Vec2::ZERO, size: buffers.fields().layout.ink.as_vec2() };
-    let input = Input { delta, area, anchored: false, settings: &Settings::default(), brushes, forces: &[] };
+    let input = Input {
+        delta,
+        area,
+        anchored: false,
+        settings: &Settings::default(),
+        brushes,
+        forces: &[],
+        obstacles: &[],
+        sensors: &[],
+    };
     let mut frame = gpu::new_frame();
     Simulation::new(buffers.fields()).plan(&mut frame, &input);
     gpu::submit(frame);

@@ -5,7 +5,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use fluid_core::*;
 use fluid_shaders::Kernel;
-use fluid_shaders::shared::{PLANE_MOVED, PLANE_PRESSURE, PLANE_STATE};
+use fluid_shaders::shared::{PLANE_MOVED, PLANE_PRESSURE, PLANE_SOLID, PLANE_STATE};
 use fluid_wgpu::Runner;
 use glam::{UVec2, Vec2, Vec4};
 use half::f16;
@@ -25,6 +25,8 @@ pub struct Lab {
     pub area: Area,
     pub layout: Layout,
     pub forces: Vec<ForceInput>,
+    pub obstacles: Vec<ObstacleInput>,
+    pub sensors: Vec<SensorInput>,
     pub simulation: Simulation,
     id: FieldsId,
 }
@@ -51,6 +53,8 @@ impl Lab {
             area,
             layout,
             forces: vec![],
+            obstacles: vec![],
+            sensors: vec![],
             simulation: Simulation::new(fields),
             id: fields.id,
         };
@@ -72,6 +76,8 @@ impl Lab {
             settings: &self.settings,
             brushes,
             forces: &self.forces,
+            obstacles: &self.obstacles,
+            sensors: &self.sensors,
         };
         self.simulation.plan(&mut frame, &input);
         frame.retain(keep);
@@ -118,7 +124,10 @@ impl Lab {
             let pressure = |at| read(PLANE_PRESSURE, at);
             let edge = self.settings.edges[2 * axis + usize::from(index > 0)];
             (low[axis], high[axis]) = ((index + last) % (last + 1), index % (last + 1));
+            let solid = |at| !self.obstacles.is_empty() && read(PLANE_SOLID, at) != 0.0;
             let rise = match edge {
+                _ if (index > 0 || edge == Edge::Wrap) && solid(low) => 0.0,
+                _ if (index <= last || edge == Edge::Wrap) && solid(high) => 0.0,
                 _ if (1..=last).contains(&index) => pressure(high) - pressure(low),
                 Edge::Wrap => pressure(high) - pressure(low),
                 Edge::Open if index == 0 => 2.0 * pressure(high),

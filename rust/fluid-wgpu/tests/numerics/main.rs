@@ -5,5 +5,6 @@
 mod accuracy;
 mod conservation;
 mod lab;
+mod obstacles;
 mod pressure;
 mod stability;

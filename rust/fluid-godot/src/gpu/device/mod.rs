@@ -153,10 +153,16 @@ impl Device {
                 probe.answer(&[]);
                 continue;
             };
+            let bytes = probe.bytes() as u32;
             let answer =
                 move |arguments: &[&Variant]| probe.answer(arguments[0].to::<PackedByteArray>().as_slice());
             self.device
-                .buffer_get_data_async(fields.report.rid, &Callable::from_sync_fn("fluid_fx_probe", answer));
+                .buffer_get_data_async_ex(
+                    fields.report.rid,
+                    &Callable::from_sync_fn("fluid_fx_probe", answer),
+                )
+                .size_bytes(bytes)
+                .done();
         }
     }
 }

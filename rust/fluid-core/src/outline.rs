@@ -1,0 +1,141 @@
+//! The forms of obstacles and sensors, and how the kernels read them.
+
+use std::sync::Arc;
+
+use fluid_shaders::shared::{self, OUTLINE_LINES, OUTLINE_PICTURE, OUTLINE_POLYGON, OUTLINE_RECTANGLE};
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec4, Vec4Swizzles};
+
+use crate::bins::Bins;
+use crate::segments::Sheet;
+use crate::{Area, Picture};
+
+/// Straight edges, with the box around them.
+#[derive(Debug, PartialEq)]
+pub struct Edges {
+    /// Each edge's start in xy and its end in zw.
+    ends: Vec<Vec4>,
+    bounds: Area,
+}
+
+/// A form in its own pixels. The simple ones are centred on the origin.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// An upright capsule of this radius and whole height. A circle's height is twice its radius.
+    Capsule(f32, f32),
+    /// A rectangle of this size.
+    Rectangle(Vec2),
+    /// What closed loops of edges enclose, by the even-odd rule.
+    Polygon(Arc<Edges>),
+    /// Lines, as thin as still holds fluid.
+    Lines(Arc<Edges>),
+    /// Where a picture of this size is at least half opaque.
+    Picture(Picture, Vec2),
+}
+
+/// A form on the paper.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    /// The form.
+    pub form: Form,
+    /// From its space to the paper.
+    pub transform: Affine2,
+}
+
+/// One form of an obstacle, in one frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ObstacleInput {
+    /// Where it is.
+    pub outline: Outline,
+    /// Its transform a frame ago. The difference pushes the fluid.
+    pub before: Affine2,
+}
+
+impl Edges {
+    /// From pairs of ends. `None` if there are none, or one is not finite.
+    pub fn new(ends: impl IntoIterator<Item = (Vec2, Vec2)>) -> Option<Arc<Self>> {
+        let ends: Vec<Vec4> = ends.into_iter().map(Vec4::from).collect();
+        let low = ends.iter().map(|edge| edge.xy().min(edge.zw())).reduce(Vec2::min)?;
+        let high = ends.iter().map(|edge| edge.xy().max(edge.zw())).reduce(Vec2::max)?;
+        ends.iter()
+            .all(|edge| edge.is_finite())
+            .then(|| Arc::new(Self { ends, bounds: Area { origin: low, size: high - low } }))
+    }
+
+    /// The loop through `corners`.
+    pub fn around(corners: &[Vec2]) -> Option<Arc<Self>> {
+        Self::new(corners.iter().copied().zip(corners.iter().copied().cycle().skip(1)))
+    }
+}
+
+impl Outline {
+    /// The box around it on the paper.
+    pub fn bounds(&self) -> Area {
+        self.local_bounds().bounds(self.transform)
+    }
+
+    fn local_bounds(&self) -> Area {
+        let size = match &self.form {
+            Form::Capsule(radius, height) => Vec2::new(2.0 * radius, height.max(2.0 * radius)),
+            Form::Rectangle(size) | Form::Picture(_, size) => *size,
+            Form::Polygon(edges) | Form::Lines(edges) => return edges.bounds,
+        };
+        Area { origin: -0.5 * size, size }
+    }
+
+    /// Its box in area units, as low and high corner, `margin` pixels wider all round.
+    pub(crate) fn corners(&self, area: Area, margin: f32) -> (Vec2, Vec2) {
+        let bounds = self.bounds();
+        (area.place(bounds.origin - margin), area.place(bounds.origin + bounds.size + margin))
+    }
+
+    /// As the kernels read it, at least `least` pixels from its middle line. `None` if it is flat or has no slot.
+    pub(crate) fn describe(&self, sheet: &mut Sheet, least: f32) -> Option<shared::Outline> {
+        let area = sheet.area;
+        let basis = self.transform.matrix2;
+        let mut outline = shared::Outline {
+            to_shape: area.inverse(basis)?,
+            centre: area.place(self.transform.translation),
+            bounds: Vec4::from(self.corners(area, least)),
+            ..Default::default()
+        };
+        let least = least / Vec2::new(basis.x_axis.length(), basis.y_axis.length());
+        match &self.form {
+            Form::Capsule(radius, height) => {
+                outline.size = Vec2::new(radius.max(least.x), (0.5 * height - radius).max(0.0))
+            }
+            Form::Rectangle(size) => {
+                (outline.form, outline.size) = (OUTLINE_RECTANGLE, (0.5 * size).max(least))
+            }
+            Form::Picture(picture, size) => {
+                (outline.form, outline.size) = (OUTLINE_PICTURE, 0.5 * size);
+                outline.picture = sheet.slots.bind(picture, 1.0)?;
+            }
+            Form::Polygon(edges) | Form::Lines(edges) => {
+                outline.form =
+                    if matches!(self.form, Form::Lines(_)) { OUTLINE_LINES } else { OUTLINE_POLYGON };
+                outline.size = Vec2::splat(least.max_element());
+                outline.edges = sheet.frame.push_all(&edges.ends) + UVec2::new(0, edges.ends.len() as u32);
+            }
+        }
+        outline.bounds.is_finite().then_some(outline)
+    }
+}
+
+impl ObstacleInput {
+    /// Writes it and files it in `bins`, if it reaches into the area. The frame lasts `delta` seconds.
+    pub(crate) fn write(&self, sheet: &mut Sheet, bins: &mut Bins, delta: f32) -> Option<()> {
+        // A wall of two cells holds, so a thinner one is made that thick.
+        let cell = sheet.cell_pixels();
+        let (low, high) = self.outline.corners(sheet.area, cell);
+        bins.overlaps(low, high).then_some(())?;
+        let mut outline = self.outline.describe(sheet, cell)?;
+        let now = self.outline.transform;
+        if self.before != now && self.before.is_finite() {
+            let slope = (Mat2::IDENTITY - self.before.matrix2 * now.matrix2.try_inverse()?) / delta;
+            outline.velocity_slope = Vec4::from_array(slope.to_cols_array());
+            outline.velocity = (now.translation - self.before.translation) / (sheet.area.unit() * delta);
+        }
+        bins.add(sheet.frame.push(&outline), low, high);
+        Some(())
+    }
+}
