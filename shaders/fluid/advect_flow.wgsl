@@ -14,7 +14,7 @@ import package::fluid::lib::fields::{
 };
 import package::fluid::lib::bins::bin;
 import package::fluid::lib::edges::{
-    flow_uv, fold, fold_uv, gather, hold, inside, mirror_sign, overhang,
+    flow_uv, fold, fold_uv, gather, hold, inside, overhang, wraps,
 };
 import package::fluid::lib::force::apply_force;
 import package::fluid::lib::numbers::{hash, round_nearest, round_randomly};
@@ -145,18 +145,23 @@ fn advected(cell: vec2i, travel_x: vec2f, travel_y: vec2f) -> vec2f {
     return mix(rules().wind - rules().gust, found, vec2f(presence(origin_x), presence(origin_y)));
 }
 
-// The last step's pressure in a cell and in its left and top neighbours, moved with the area by whole cells.
+// The last step's pressure where a cell and its left and top neighbours were then. Beyond the old area it is level.
 fn old_pressures(cell: vec2i) -> vec3f {
-    let shift = vec2i(round(now.scroll_shift * now.texel * now.per_cell));
-    if inside(cell - 1, now.cells - 1) && inside(cell + shift - 1, now.cells - 1) {
-        let index = at(PLANE_PRESSURE, cell + shift);
+    let old = vec2i(floor(unscrolled((vec2f(cell) + 0.5) * now.cell) * now.per_cell));
+    if inside(old - 1, now.cells - 1) {
+        let index = at(PLANE_PRESSURE, old);
         return vec3f(grid[index], grid[index - 1], grid[index - now.cells.x - 1]);
     }
-    return vec3f(mirrored_pressure(cell, shift), mirrored_pressure(cell - vec2i(1, 0), shift), mirrored_pressure(cell - vec2i(0, 1), shift));
+    if any(((old < vec2i(0)) | (old > now.cells)) & !wraps()) {
+        return vec3f(0.0);
+    }
+    return vec3f(mirrored_pressure(old), mirrored_pressure(old - vec2i(1, 0)), mirrored_pressure(old - vec2i(0, 1)));
 }
 
-fn mirrored_pressure(cell: vec2i, shift: vec2i) -> f32 {
-    return mirror_sign(cell) * grid[at(PLANE_PRESSURE, fold(fold(cell, now.cells) + shift, now.cells))];
+// It is zero on an open edge, so its mirror image is negative. A closed edge has it level.
+fn mirrored_pressure(cell: vec2i) -> f32 {
+    let beyond = vec4f(vec2f(cell < vec2i(0)), vec2f(cell >= now.cells)).xzyw;
+    return grid[at(PLANE_PRESSURE, fold(cell, now.cells))] * select(1.0, -1.0, dot(beyond, now.open) > 0.0);
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)

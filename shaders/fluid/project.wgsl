@@ -56,8 +56,8 @@ fn project(cell: vec2i, place: vec2i, trapped: f32) {
 
     let centre = 0.5 * (faces.xy + faces.zw);
     let limit = min(rules().max_speed / max(length(centre), 1e-9), 1.0);
-    let temperature = textureLoad(next_cargo, cell, 0).y;
-    textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, temperature)));
+    let shown = select(textureLoad(next_cargo, cell, 0).y, pressure / now.dt, rules().shows_pressure != 0u);
+    textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, shown)));
     if now.b == 1u {
         // What the solve leaves over is noise, which must not thicken or thin the ink.
         let asked = grid[at(PLANE_SOURCE, cell)] + trapped * now.per_cell.x * now.per_cell.y;

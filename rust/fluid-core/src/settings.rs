@@ -56,6 +56,8 @@ pub struct Settings {
     pub weight: Vec2,
     /// The velocity of the air that is left alone. Between walls it can only drag the ink.
     pub wind: Vec2,
+    /// Puts the pressure in the velocity texture's alpha, instead of the temperature.
+    pub shows_pressure: bool,
     /// Ink up to this density does not keep the simulation awake.
     pub visible_above: f32,
 }
@@ -80,6 +82,7 @@ impl Default for Settings {
             cooling: 0.0,
             weight: Vec2::ZERO,
             wind: Vec2::ZERO,
+            shows_pressure: false,
             visible_above: 0.0,
         }
     }

@@ -15,9 +15,10 @@ const NEVER_EXPECTED: [&str; 6] =
 const ENGINE_NOISE: [&str; 2] =
     ["Could not set V-Sync mode", "separate rendering thread feature is experimental"];
 
-/// With several viewports and no effect, Godot overwrites its canvas state, of this size, without a barrier.
-const CANVAS_STATE_HAZARD: [&str; 2] =
-    ["WRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer", " size = 272\n"];
+/// With no effect in the scene, Godot overwrites buffers of these sizes without a barrier: its canvas
+/// state with several viewports, and the scene uniforms of an empty 3D viewport.
+const COPY_HAZARD: &str = "WRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer";
+const ENGINE_COPIES: [&str; 3] = [" size = 272\n", " size = 5696\n", " size = 144\n"];
 
 /// Godot's barrier after a texture's upload allows no access, so that even a sprite's first read is a finding.
 const UPLOAD_HAZARD: [&str; 3] = [
@@ -95,7 +96,7 @@ fn messages(lines: &[String]) -> Vec<String> {
         messages.extend(after.into_iter().filter(|message| !contains_any(message, &THREADED_EXIT_NOISE)));
     }
     messages.retain(|message| !contains_any(message.lines().next().unwrap_or_default(), &ENGINE_NOISE));
-    messages.retain(|message| !CANVAS_STATE_HAZARD.iter().all(|part| message.contains(part)));
+    messages.retain(|message| !(message.contains(COPY_HAZARD) && contains_any(message, &ENGINE_COPIES)));
     messages.retain(|message| !UPLOAD_HAZARD.iter().all(|part| message.contains(part)));
     messages
 }

@@ -51,11 +51,6 @@ fn hold(cell: vec2i, value: vec2f) -> vec2f {
     return select(value, select(rules().edge_normal.yw, rules().edge_normal.xz, low), on_edge & closed);
 }
 
-// The pressure is zero on an open edge, so its mirror image is negative. Closed faces are held.
-fn mirror_sign(cell: vec2i) -> f32 {
-    return select(1.0, -1.0, any(((cell < vec2i(0)) | (cell >= now.cells)) & !wraps()));
-}
-
 // Four indices along one axis of a velocity plane. A value there is bias + scale * grid[index].
 struct Taps {
     index: vec4i,

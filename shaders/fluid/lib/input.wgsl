@@ -76,6 +76,8 @@ struct Step {
     speed_decay: f32,
     // Ink denser than this is reported as visible; negative when no report is wanted.
     visible_above: f32,
+    // 1 to put the pressure in the velocity texture instead of the temperature.
+    shows_pressure: u32,
     // Where the bins of the forces start in `words`.
     force_bins: u32,
 }

@@ -62,10 +62,11 @@ impl Simulation {
         }
         let is_boxed = |edge: usize| !matches!(settings.edges[edge], Edge::Open | Edge::Wrap);
         let wind = Vec2::select(BVec2::new(is_boxed(0), is_boxed(2)), Vec2::ZERO, settings.wind);
-        let step = Step {
+        let mut step = Step {
             wind,
             gust: wind - std::mem::replace(&mut self.wind, wind),
             lift: settings.lift,
+            shows_pressure: settings.shows_pressure.into(),
             weight: settings.weight + WIND_DRAG * (settings.wind - wind),
             warmth_kept: (-settings.cooling * dt).exp(),
             time: (self.time % CLOCK_PERIOD) as f32,
@@ -85,6 +86,10 @@ impl Simulation {
         };
         if let Some(before) = self.area.replace(input.area).filter(|_| input.anchored) {
             (call.scroll_scale, call.scroll_shift) = input.area.scroll_from(before, self.fields.layout.ink);
+        }
+        // The last pressure does not fit edges that have moved. As a first guess it would do more harm than good.
+        if call.scroll_shift != Vec2::ZERO || call.scroll_scale != Vec2::ONE {
+            step.pressure_carry = 0.0;
         }
         (call, step)
     }

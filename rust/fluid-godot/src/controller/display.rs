@@ -167,7 +167,7 @@ impl FluidSimulationController {
         let sharpness = area.extent().as_dvec2() / fade;
         // Compatibility's HDR 2D has the range, but stays in sRGB.
         let hdr = self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d())
-            && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility";
+            && crate::gpu::renders_with_device();
         [
             [self.dye_brightness, self.dye_alpha_gain, self.dye_alpha_cutoff, self.dye_base_ink_opacity],
             [glow.max(0.0), by_speed, hue_swing, hue_phase],

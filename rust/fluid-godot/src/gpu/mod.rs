@@ -9,7 +9,7 @@ mod waiting;
 use std::cell::{Cell, RefCell};
 
 use fluid_core::{Fields, FieldsId, Frame, Texture};
-use godot::classes::{DisplayServer, RenderingServer};
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
@@ -48,12 +48,21 @@ thread_local! {
 /// Frames that have been run, kept for their memory.
 static SPARE_FRAMES: Mutex<Vec<Frame>> = Mutex::new(Vec::new());
 
+/// Whether Godot draws with a RenderingDevice. One may exist even if not, as compressing an image makes one.
+pub fn renders_with_device() -> bool {
+    static ANSWER: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        !crate::scheduler::is_headless()
+            && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility"
+    });
+    *ANSWER
+}
+
 /// Starts the backend on first use, and has it compile every kernel.
 fn route() -> Route {
     if let Some(route) = ROUTE.get() {
         return route;
     }
-    let route = if RenderingServer::singleton().get_rendering_device().is_some() {
+    let route = if renders_with_device() {
         on_render_thread(|| BACKEND.set(Some(Waiting::new(device::Device::new()))));
         Route::Device
     } else {
@@ -74,7 +83,7 @@ fn route() -> Route {
 
 fn warn_of_no_gpu(cause: &str) {
     // A server without a display has nothing to show, and so nothing to miss.
-    if DisplayServer::singleton().get_name() != "headless" {
+    if !crate::scheduler::is_headless() {
         let text = format!("Fluid FX shows no effects, as it found no GPU with compute shaders ({cause}).");
         godot::global::push_warning(&[text.to_variant()]);
     }

@@ -139,3 +139,32 @@ fn an_undriven_flow_never_gains_energy() {
         assert!(left < 1.0);
     }
 }
+
+#[test]
+fn moving_the_area_adds_no_energy() {
+    for (edge, shift) in
+        [(Edge::Open, Vec2::new(17.0, 0.0)), (Edge::Open, Vec2::new(-3.0, 9.0)), (Edge::Slip, Vec2::X * 9.0)]
+    {
+        let mut lab =
+            Lab::new(UVec2::new(288, 112), 0.5, Settings { edges: [edge; 4], ..Default::default() });
+        let splat = |lab: &Lab| {
+            BrushInput::round(
+                Contact::Splat(Vec2::X * 100.0),
+                lab.area.origin + Vec2::new(220.0, 56.0),
+                8.0,
+                Vec4::ONE,
+            )
+        };
+        lab.step(1.0 / 60.0, &[splat(&lab)]);
+        let each = lab.faces().energy();
+        for step in 0..24 {
+            lab.area.origin += shift;
+            lab.step(1.0 / 60.0, &Vec::from_iter((step % 4 == 0).then(|| splat(&lab))));
+        }
+        assert!(
+            lab.faces().energy() < 7.0 * each,
+            "{edge:?}, {shift}: {} splats' worth",
+            lab.faces().energy() / each
+        );
+    }
+}
