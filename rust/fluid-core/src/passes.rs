@@ -25,6 +25,8 @@ pub(crate) struct Passes<'a> {
     pub stage: usize,
     /// The push constants of the step being planned.
     pub call: Call,
+    /// Whether the step has obstacles.
+    pub solids: bool,
 }
 
 /// The viscosity of a step, split between the passes that apply it.
@@ -73,15 +75,17 @@ impl Passes<'_> {
             _ => (Kernel::AdvectFlowTextured, Kernel::FinishInkTextured),
         };
         self.then(advect_flow, groups(flow + 1, FLOW_TILE), [0; 2], pictures);
-        self.aside(1, Kernel::AdvectInk, groups(ink, GROUP_SIDE), Extra::None);
-        let ink_moved = self.stage + 1;
         let mut plane = self.diffuse(viscosity.rest);
         for cycle in 0..cycles {
             self.measure(plane, cycle > 0);
+            let measured = self.stage;
+            if cycle == 0 {
+                self.aside(0, Kernel::AdvectInk, groups(ink, GROUP_SIDE), Extra::None);
+            }
             let level = self.solve_coarse_levels();
             if cycle == 0 {
                 self.aside(
-                    usize::from(self.stage == ink_moved),
+                    usize::from(self.stage == measured),
                     finish_ink,
                     groups(ink, GROUP_SIDE),
                     pictures,
@@ -184,7 +188,25 @@ impl Passes<'_> {
     }
 
     fn dispatch(&self, kernel: Kernel, groups: UVec2, extra: Extra) -> Dispatch {
+        let kernel = if self.solids { among_solids(kernel) } else { kernel };
         Dispatch { kernel, fields: self.fields.id, odd: self.odd, extra, call: self.call, groups }
+    }
+}
+
+/// The build of a kernel that knows of solids.
+fn among_solids(kernel: Kernel) -> Kernel {
+    match kernel {
+        Kernel::AdvectFlow => Kernel::AdvectFlowSolids,
+        Kernel::AdvectFlowTextured => Kernel::AdvectFlowTexturedSolids,
+        Kernel::Viscosity => Kernel::ViscositySolids,
+        Kernel::Divergence => Kernel::DivergenceSolids,
+        Kernel::Coarsen => Kernel::CoarsenSolids,
+        Kernel::Relax => Kernel::RelaxSolids,
+        Kernel::Project => Kernel::ProjectSolids,
+        Kernel::AdvectInk => Kernel::AdvectInkSolids,
+        Kernel::FinishInk => Kernel::FinishInkSolids,
+        Kernel::FinishInkTextured => Kernel::FinishInkTexturedSolids,
+        other => other,
     }
 }
 

@@ -11,8 +11,6 @@ struct Call {
     step: u32,
     a: u32,
     b: u32,
-    // 1 in a step that has obstacles.
-    solids: u32,
     // 1 where the pressure is zero and fluid passes freely.
     open: vec4f,
     cells: vec2i,

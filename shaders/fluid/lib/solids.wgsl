@@ -1,4 +1,4 @@
-// Cells that obstacles fill. None of this is read in a step without obstacles.
+// Cells that obstacles fill.
 
 import package::fluid::lib::input::now;
 import package::fluid::lib::fields::{PLANE_SOLID, at, grid, motion};
@@ -11,8 +11,15 @@ const SOLID_BIAS: u32 = 0x10000000;
 // A backtrace is cut short after this many cells.
 const MAX_CROSSINGS: i32 = 128;
 
+// Kernels are built with and without solids, as even a branch that is not taken costs registers.
+@if(solids)
 fn has_solids() -> bool {
-    return now.solids != 0u;
+    return true;
+}
+
+@if(!solids)
+fn has_solids() -> bool {
+    return false;
 }
 
 fn packed_solid(velocity: vec2f) -> f32 {

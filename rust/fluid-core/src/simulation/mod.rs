@@ -179,8 +179,14 @@ impl Simulation {
 
     /// Adds this frame's work to `frame`.
     pub fn plan(&mut self, frame: &mut Frame, input: &Input) {
-        let mut passes =
-            Passes { frame, fields: self.fields, odd: self.odd, stage: 0, call: Default::default() };
+        let mut passes = Passes {
+            frame,
+            fields: self.fields,
+            odd: self.odd,
+            stage: 0,
+            call: Default::default(),
+            solids: false,
+        };
         if let Some(fill) = self.fill.take() {
             let area = self.area.filter(|_| matches!(fill, Fill::Old(..))).unwrap_or(input.area);
             let (call, step) = step::geometry(self.fields.layout, area, input.settings);
@@ -220,7 +226,7 @@ impl Simulation {
             bins.reset(call.extent);
             self.strokes.iter().for_each(|stroke| stroke.cut(&mut sheet, &slice, &mut bins));
             call.segment_bins = bins.write(passes.frame);
-            call.solids = u32::from(scene.solid_bins != 0);
+            passes.solids = scene.solid_bins != 0;
             step.force_bins = scene.force_bins;
             if emitting {
                 (self.last_input, self.since_look) = (self.serial, 0.0);
@@ -229,11 +235,10 @@ impl Simulation {
             }
 
             let viscosity = Viscosity::new(input.settings.viscosity, dt, call.cell);
-            let (cycles, relaxation) =
-                pressure_effort(input.settings.pressure_iterations, scene.solid_bins != 0);
+            let (cycles, relaxation) = pressure_effort(input.settings.pressure_iterations, passes.solids);
             (step.viscosity, step.relaxation) = (viscosity.fused, relaxation);
             passes.begin(call, &step);
-            if index == 0 && scene.solid_bins != 0 {
+            if index == 0 && passes.solids {
                 passes.place_solids(scene.solid_bins, pictures);
             }
             passes.time_step(if scene.textured { pictures } else { Extra::None }, &viscosity, cycles);

@@ -3,7 +3,6 @@
 use std::f32::consts::{PI, TAU};
 
 use fluid_core::{Edge, Settings, Texture};
-use fluid_shaders::Kernel;
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::lab::{Lab, grid};
@@ -108,9 +107,7 @@ fn zalesaks_disc_keeps_its_slot() {
     let mut first_order = exact.clone();
     let back = Vec2::from_angle(-2.0 * PI / STEPS as f32);
     for _ in 0..STEPS {
-        lab.run(1.0 / 60.0, &[], |kernel| {
-            matches!(kernel, Kernel::AdvectFlow | Kernel::AdvectInk | Kernel::FinishInk)
-        });
+        lab.run(1.0 / 60.0, &[], |kernel| matches!(kernel, "AdvectFlow" | "AdvectInk" | "FinishInk"));
         let origin = |texel| (back.rotate(centre_of(texel) - 0.5) + 0.5) * SIDE as f32 - 0.5;
         first_order =
             grid(UVec2::splat(SIDE)).map(|texel| bilinear(&first_order, SIDE, origin(texel))).collect();

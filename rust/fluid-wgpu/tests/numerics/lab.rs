@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use fluid_core::*;
-use fluid_shaders::Kernel;
 use fluid_shaders::shared::{PLANE_MOVED, PLANE_PRESSURE, PLANE_SOLID, PLANE_STATE};
 use fluid_wgpu::Runner;
 use glam::{UVec2, Vec2, Vec4};
@@ -66,8 +65,8 @@ impl Lab {
         self.run(delta, brushes, |_| true);
     }
 
-    /// A frame of only some kernels.
-    pub fn run(&mut self, delta: f32, brushes: &[BrushInput], keep: impl Fn(Kernel) -> bool) {
+    /// A frame of only some kernels, chosen by name.
+    pub fn run(&mut self, delta: f32, brushes: &[BrushInput], keep: impl Fn(&str) -> bool) {
         let mut frame = Frame::default();
         let input = Input {
             delta,
@@ -80,7 +79,7 @@ impl Lab {
             sensors: &self.sensors,
         };
         self.simulation.plan(&mut frame, &input);
-        frame.retain(keep);
+        frame.retain(|kernel| keep(format!("{kernel:?}").trim_end_matches("Solids")));
         let mut runner = runner();
         runner.run(&frame);
         runner.finish();
@@ -88,7 +87,7 @@ impl Lab {
 
     /// A step of the flow alone, which is quicker.
     pub fn step_flow(&mut self, delta: f32) {
-        self.run(delta, &[], |kernel| !matches!(kernel, Kernel::AdvectInk | Kernel::FinishInk));
+        self.run(delta, &[], |kernel| !matches!(kernel, "AdvectInk" | "FinishInk"));
     }
 
     /// Samples `flow`, given in area units, on the faces.
@@ -106,9 +105,7 @@ impl Lab {
             let plane: Vec<_> = faces.values.iter().map(|value| value[axis]).collect();
             runner().write_plane(self.id, PLANE_MOVED + axis as u32, &plane);
         }
-        self.run(1e-6, &[], |kernel| {
-            matches!(kernel, Kernel::Divergence | Kernel::Coarsen | Kernel::Relax | Kernel::Project)
-        });
+        self.run(1e-6, &[], |kernel| matches!(kernel, "Divergence" | "Coarsen" | "Relax" | "Project"));
     }
 
     /// The flow after the last step. The state holds it with half a pressure impulse applied.

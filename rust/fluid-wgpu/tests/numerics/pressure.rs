@@ -1,7 +1,6 @@
 //! How much divergence the pressure solve leaves.
 
 use fluid_core::{BrushInput, Contact, Edge, Settings};
-use fluid_shaders::Kernel;
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::lab::Lab;
@@ -17,7 +16,7 @@ fn left_after_splat(mut lab: Lab, place: Vec2, radius: f32) -> f32 {
         radius * lab.area.unit(),
         Vec4::ONE,
     )];
-    let no_ink = |kernel| !matches!(kernel, Kernel::AdvectInk | Kernel::FinishInk);
+    let no_ink = |kernel: &str| !matches!(kernel, "AdvectInk" | "FinishInk");
     // With no pressure retained, none acts, and the splat is left as it was injected.
     let retention = std::mem::replace(&mut lab.settings.pressure_retention, 0.0);
     lab.run(1.0 / 60.0, &splat, no_ink);
