@@ -22,7 +22,7 @@ pub enum BindingKind {
 }
 
 /// One resource of a kernel.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding {
     /// Its bind group, or uniform set.
     pub group: u32,

@@ -69,9 +69,14 @@ impl Runner {
         self.fields.remove(&id);
     }
 
-    /// Compiles a kernel now, so that its first use does not have to.
-    pub fn compile(&mut self, kernel: Kernel) {
-        self.pipelines.entry(kernel).or_insert_with(|| Pipeline::new(&self.device, kernel));
+    /// Compiles every kernel now, side by side, so that no first use has to.
+    pub fn compile_all(&mut self) {
+        let device = &self.device;
+        self.pipelines = std::thread::scope(|scope| {
+            let start = |&kernel: &Kernel| (kernel, scope.spawn(move || Pipeline::new(device, kernel)));
+            let threads: Vec<_> = Kernel::ALL.iter().map(start).collect();
+            threads.into_iter().filter_map(|(kernel, thread)| Some((kernel, thread.join().ok()?))).collect()
+        });
     }
 
     /// Submits a frame. Its probes are answered during a later call.
@@ -84,7 +89,9 @@ impl Runner {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for dispatch in frame.stages().flatten() {
-            self.compile(dispatch.kernel);
+            self.pipelines
+                .entry(dispatch.kernel)
+                .or_insert_with(|| Pipeline::new(&self.device, dispatch.kernel));
             pass.set_pipeline(&self.pipelines[&dispatch.kernel].pipeline);
             for group in 0..dispatch.kernel.group_count() {
                 pass.set_bind_group(group, &self.bind_group(dispatch, group), &[]);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use fluid_core::{Extra, Fields, FieldsId, Frame, Layout, Texture, TextureId};
 use fluid_wgpu::Runner;
 use godot::classes::image::Format;
-use godot::classes::{DisplayServer, Image, RenderingServer};
+use godot::classes::{Image, RenderingServer};
 use godot::prelude::*;
 
 use super::Backend;
@@ -23,8 +23,11 @@ pub struct Fallback {
 impl Fallback {
     pub fn new() -> Result<Self, Box<dyn std::error::Error>> {
         let mut runner = Runner::new()?;
-        fluid_shaders::Kernel::ALL.iter().for_each(|kernel| runner.compile(*kernel));
-        let headless = DisplayServer::singleton().get_name() == "headless";
+        let headless = crate::scheduler::is_headless();
+        // Where nothing is drawn, a late compile shows no hitch.
+        if !headless {
+            runner.compile_all();
+        }
         Ok(Self { runner, layouts: HashMap::new(), views: HashMap::new(), headless })
     }
 

@@ -1,5 +1,6 @@
 //! RenderingDevice objects, each with one owner that frees it.
 
+use std::rc::Rc;
 use std::thread::JoinHandle;
 
 use fluid_core::{Layout, Resource, Texture};
@@ -138,7 +139,7 @@ impl Drop for UniformSet {
 /// One simulation's textures and buffers, bound in advance for every kernel.
 pub struct FieldSet {
     /// For each kernel, on even and on odd steps.
-    sets: Vec<[UniformSet; 2]>,
+    sets: Vec<Rc<[UniformSet; 2]>>,
     textures: [Owned; Texture::ALL.len()],
     grid: Owned,
     pub report: Owned,
@@ -163,10 +164,16 @@ impl FieldSet {
         for shown in [Texture::Ink, Texture::Velocity] {
             device.clone().texture_clear(fields.texture(shown), Color::TRANSPARENT_BLACK, 0, 1, 0, 1);
         }
-        let bind = |pipeline: &Pipeline| {
-            [false, true].map(|odd| pipeline.uniform_set(1, |binding| fields.resolve(binding, odd)))
-        };
-        fields.sets = pipelines.iter().map(bind).collect();
+        for (index, pipeline) in pipelines.iter().enumerate() {
+            // Builds of one kernel bind the same things, and a uniform set is slow to make.
+            let twin = pipelines[..index]
+                .iter()
+                .position(|other| other.kernel.group(1).eq(pipeline.kernel.group(1)));
+            let bind = |odd| pipeline.uniform_set(1, |binding| fields.resolve(binding, odd));
+            let sets =
+                twin.map_or_else(|| Rc::new([false, true].map(bind)), |twin| fields.sets[twin].clone());
+            fields.sets.push(sets);
+        }
         Some(fields)
     }
 
