@@ -72,6 +72,11 @@ static func controller() -> Array:
 		["max_velocity", "long_stroke", 2.4, 0.2, "flow().peak", -0.5],
 		["velocity_floor", "puff", 0.0, 2.0, SPEED, -0.9],
 		["pressure_dissipation", "long_stroke", 0.999, 0.1, "flow().divergence()", 0.2],
+		["buoyancy", "hot_dot", 0.5, 4.0, Y, -0.6],
+		["cooling", "hot_dot", 0.0, 30.0, Y, 0.5, {"buoyancy": 4.0}],
+		["ink_weight", "dot", -2.0, 2.0, Y, 1.5],
+		["wind", "dot", ZERO, Vector2(30, 0), X, 0.95],
+		["heat_gradient", "hot_dot", null, Gradient.new(), "seen().color.b", 0.5],
 		["input_velocity_cap_scale", "long_stroke", 0.5, 10.0, SPEED, 0.4],
 		["input_velocity_add_scale", "long_stroke", 0.1, 1.0, SPEED, 0.4],
 		["outflow_velocity_cap_scale", "spray", 0.3, 5.0, SPEED, 0.4],
@@ -130,6 +135,7 @@ static func _emission() -> Array:
 		["velocity_dissipation", "stroke", 1.0, 0.8, SPEED, -0.5],
 		["dye_dissipation", "dot", 1.0, 0.95, AMOUNT, -0.5],
 		["dye_evaporation", "dot", 0.0, 2.0, AMOUNT, -0.4],
+		["temperature", "dot", -2.0, 2.0, Y, -1.5],
 		["dye_diffusion", "uncut_dot", 0.0, 10.0, "ink().spread.x", 0.05],
 	]
 

@@ -51,6 +51,11 @@ func _fading_dot() -> void:
 	brush.dye_dissipation = 0.95
 
 
+func _hot_dot() -> void:
+	_dot()
+	brush.temperature = 1.0
+
+
 ## A stamp whose faintest ink is kept.
 func _uncut_dot() -> void:
 	_dot()

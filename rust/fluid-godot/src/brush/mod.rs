@@ -247,6 +247,10 @@ checked_class! {
         /// How fast its ink blurs. At 1 it dissolves like ink in water.
         #[export(range = (0.0, 1.0, 0.01, or_greater))]
         dye_diffusion: f64 = DYE_DIFFUSION => 0.0..=10.0;
+        /// Warms the fluid under the stamp up to this, so that it rises and takes the colours of the controller's
+        /// [member FluidSimulationController.heat_gradient]. 1 is a flame, negative values chill, and 0 is off.
+        #[export(range = (-2.0, 2.0, 0.01, or_greater, or_less))]
+        temperature: f64 = 0.0 => -100.0..=100.0;
     }
 
     state {

@@ -69,7 +69,7 @@ impl FluidBrushNode {
             hardness: self.edge_hardness as f32,
             uniform: self.uniform_paint,
             paint: self.emit_dye.then(|| self.paint(paper, own, shape.stamp.is_some())),
-            temperature: 0.0,
+            temperature: self.temperature as f32,
             push: self.push(paper),
             spray,
             quality: if self.continuous_ink_mode { self.continuous_ink_quality as u32 } else { 0 },

@@ -8,6 +8,7 @@ use glam::Affine2;
 use godot::classes::{CanvasItem, RenderingServer, Shader};
 use godot::prelude::*;
 
+use super::ramps::{self, Ramp};
 use super::{FluidSimulationController, Paper};
 use crate::convert::{transform2d, vector2};
 
@@ -23,6 +24,7 @@ thread_local! {
 
 pub fn shut_down() {
     SHADER.take();
+    ramps::shut_down();
 }
 
 pub fn default_shader() -> Rid {
@@ -58,12 +60,12 @@ impl Drop for Material {
     }
 }
 
-/// Whether an item is drawn with a user's material, its own or an ancestor's.
-fn has_material(item: &Gd<CanvasItem>) -> bool {
+/// The user's material that an item is drawn with, its own or an ancestor's.
+fn users_material(item: &Gd<CanvasItem>) -> Option<Rid> {
     if !item.get_use_parent_material() {
-        return item.get_material().is_some();
+        return item.get_material().map(|material| material.get_rid());
     }
-    item.get_parent().and_then(|parent| parent.try_cast().ok()).is_some_and(|parent| has_material(&parent))
+    users_material(&item.get_parent()?.try_cast().ok()?)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,8 +80,11 @@ struct Quad {
 pub(super) struct Display {
     quad: Option<Quad>,
     material: Option<Material>,
-    /// The values sent, and whether they went to a user's material.
-    sent: Option<([Vector4; 3], bool)>,
+    /// The values sent, and the user's material that they went to.
+    sent: Option<([Vector4; 3], Option<Rid>)>,
+    ramp: Ramp,
+    /// The material that was given the ramps.
+    ramps_sent: Option<Rid>,
     hue_phase: f64,
     pulse_phase: f64,
 }
@@ -128,7 +133,9 @@ impl FluidSimulationController {
 
     fn update_material(&mut self, area: Area) {
         let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
-        let custom = has_material(&self.to_gd().upcast());
+        let users = users_material(&self.to_gd().upcast());
+        let custom = users.is_some();
+        self.display.ramp.follow(self.heat_gradient.as_ref());
         if self.base().get_use_parent_material() {
             // Without a material to inherit, ours must apply.
             server.canvas_item_set_use_parent_material(item, custom);
@@ -140,7 +147,11 @@ impl FluidSimulationController {
             // also keeps frames coming in low-processor mode.
             server.canvas_item_set_material(item, material);
         }
-        if self.display.sent.replace((values, custom)) == Some((values, custom)) {
+        let drawn_with = users.unwrap_or(material);
+        if self.heat_gradient.is_some() && self.display.ramps_sent.replace(drawn_with) != Some(drawn_with) {
+            ramps::give_to(drawn_with);
+        }
+        if self.display.sent.replace((values, users)) == Some((values, users)) {
             return;
         }
         for (name, value) in UNIFORMS.into_iter().zip(values) {
@@ -171,7 +182,7 @@ impl FluidSimulationController {
         [
             [self.dye_brightness, self.dye_alpha_gain, self.dye_alpha_cutoff, self.dye_base_ink_opacity],
             [glow.max(0.0), by_speed, hue_swing, hue_phase],
-            [sharpness.x, sharpness.y, f64::from(hdr), 0.0],
+            [sharpness.x, sharpness.y, f64::from(hdr), self.display.ramp.number() as f64],
         ]
         .map(|values| Vector4::from_array(values.map(|value| value as f32)))
     }

@@ -176,7 +176,7 @@ impl FluidSimulationController {
         retired: &mut Vec<Lease>,
     ) -> Option<Event> {
         let event = self.wake_or_sleep(emits(brushes));
-        let settings = self.settings();
+        let settings = self.settings(paper);
         let space = (self.world_space, self.auto_fit_to_window);
         let same_space = std::mem::replace(&mut self.run.space, space) == space;
         let (simulation, lease) = self.run.started.as_mut()?;

@@ -7,8 +7,10 @@ mod gizmo;
 mod inspector;
 mod lifecycle;
 mod paper;
+mod ramps;
 mod snapshot;
 
+use godot::classes::Gradient;
 use godot::prelude::*;
 
 pub use self::display::{default_shader, shut_down};
@@ -168,6 +170,27 @@ checked_class! {
         /// bunches up instead of swirling aside.
         #[export(range = (0.0, 1.0, 0.001))]
         pressure_dissipation: f64 = 0.999 => 0.0..=1.0;
+
+        /// How hard warm fluid rises and cold fluid sinks. At 1, a puff of [member FluidBrushNode.temperature] 1
+        /// crosses the area in about two seconds. Up is the world's, however this node is turned.
+        #[export_group(name = "Heat and Wind")]
+        #[export(range = (0.0, 8.0, 0.01, or_greater, or_less))]
+        buoyancy: f64 = 1.0 => -100.0..=100.0;
+        /// How fast the temperature returns to 0. At 1 about a third is left after a second; more makes flames
+        /// shorter.
+        #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "/s"))]
+        cooling: f64 = 1.0 => 0.0..=240.0;
+        /// How hard dense ink sinks: 0.2 is a heavy gas. Negative values make it float up.
+        #[export(range = (-2.0, 2.0, 0.01, or_greater, or_less))]
+        ink_weight: f64 = 0.0 => -100.0..=100.0;
+        /// The velocity of the air, in global pixels per second, up to [member max_velocity]. Between walls the
+        /// air cannot pass, so it only drags the ink along.
+        #[export]
+        wind: Vector2 = Vector2::ZERO => Each(-FAR..=FAR);
+        /// Colours the ink by its temperature, from 0 on the left to 1 on the right. Where the gradient is
+        /// transparent the ink's own colour shows, so that fire turns to smoke as it cools.
+        #[export]
+        heat_gradient: Option<Gd<Gradient>> = None => Any;
 
         /// Limits how fast a moving brush can make the fluid go: at 10, three times its own speed.
         #[export_group(name = "Velocity Input")]

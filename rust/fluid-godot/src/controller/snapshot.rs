@@ -1,19 +1,23 @@
 //! The controller's settings as the solver takes them.
 
 use fluid_core::{Edge, Settings, artistic};
+use glam::Vec2;
 
-use super::FluidSimulationController;
+use super::{FluidSimulationController, Paper};
+use crate::convert::vec2;
 
 /// Ink this thin changes no 8-bit pixel.
 const INVISIBLE: f64 = 0.002;
 
 impl FluidSimulationController {
-    pub(super) fn settings(&self) -> Settings {
+    pub(super) fn settings(&self, paper: &Paper) -> Settings {
         let edge = match self.boundary_mode {
             Self::BOUNDARY_WALLS => Edge::Slip,
             Self::BOUNDARY_WRAP => Edge::Wrap,
             _ => Edge::Open,
         };
+        let down = paper.from_global.transform_vector2(Vec2::Y).normalize_or_zero();
+        let wind = paper.from_global.transform_vector2(vec2(self.wind)) / paper.area.unit();
         Settings {
             edges: [edge; 4],
             pressure_iterations: self.pressure_iterations as u32,
@@ -28,6 +32,10 @@ impl FluidSimulationController {
             evaporation: self.dye_evaporation as f32,
             distance_decay: artistic::extra_decay(self.decay_distance_factor as f32),
             speed_decay: artistic::extra_decay(self.decay_velocity_factor as f32),
+            lift: -down * artistic::gravity(self.buoyancy as f32),
+            cooling: self.cooling as f32,
+            weight: down * artistic::gravity(self.ink_weight as f32),
+            wind: wind.normalize_or_zero() * wind.length().min(self.max_velocity as f32),
             // A low gain may be a fade that is tweened back, so it does not count as the ink being gone.
             visible_above: (self.dye_alpha_cutoff.max(INVISIBLE) / self.dye_alpha_gain.max(1.0)) as f32,
             ..Default::default()
