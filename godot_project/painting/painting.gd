@@ -2,7 +2,7 @@ extends Node2D
 ## Paints with the mouse or with fingers, in a colour that wanders round the hue circle.
 
 ## Turns of the hue circle per second of painting.
-const HUE_SPEED: float = 0.22
+const HUE_SPEED: float = 0.3
 
 var _hue: float = 0.52
 
