@@ -18,7 +18,7 @@ force's reach and direction in yellow, and what a capture sees in orange.
 """
 ## The classes that come first. Others follow by name.
 const LEADING: PackedStringArray = [
-	"FluidSimulationController", "FluidBrushNode", "FluidEffectNode", "GroupNoiseCaptureViewport", "FluidPool"
+	"FluidSimulationController", "FluidBrushNode", "FluidEffectNode", "FluidObstacleNode", "FluidSensorNode", "GroupNoiseCaptureViewport", "FluidPool"
 ]
 const MARKUP: Dictionary[String, String] = {
 	"[br]": "\n", "[code]": "`", "[/code]": "`", "[b]": "**", "[/b]": "**", "[i]": "*", "[/i]": "*"

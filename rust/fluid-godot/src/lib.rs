@@ -9,12 +9,15 @@ mod drawn;
 mod editor;
 mod effect;
 mod gpu;
+mod obstacle;
 mod pictures;
 mod pool;
 mod profiler;
 mod properties;
 mod scheduler;
+mod sensor;
 mod watch;
+mod world;
 
 use godot::init::InitStage;
 use godot::prelude::*;
@@ -26,6 +29,7 @@ unsafe impl ExtensionLibrary for FluidFx {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             scheduler::shut_down();
+            world::shut_down();
             capture::shut_down();
             drawn::shut_down();
             controller::shut_down();

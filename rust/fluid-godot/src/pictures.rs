@@ -119,7 +119,8 @@ fn resolve(node: &Node, texture: &Gd<Texture2D>, depth: u32) -> Result<Framed, &
     Ok(Framed { picture, size: picture.size, corner: Vec2::ZERO })
 }
 
-fn crop(sheet: Framed, region: Rect2, margin: Rect2) -> Framed {
+/// The part of `sheet` within `region`, with `margin` around it.
+pub fn crop(sheet: Framed, region: Rect2, margin: Rect2) -> Framed {
     let size = Vec2::select(vec2(region.size).cmpgt(Vec2::ZERO), vec2(region.size), sheet.size);
     let start = vec2(region.position) - sheet.corner;
     let low = start.clamp(Vec2::ZERO, sheet.picture.size);

@@ -8,8 +8,10 @@ use godot::prelude::*;
 /// A value made from a resource and a key.
 pub struct Derived<K, V>(Option<(Watch, K, V)>);
 
-struct Watch {
-    resource: Gd<Resource>,
+/// Listens to a signal until it is dropped.
+pub struct Watch {
+    object: Gd<Object>,
+    signal: &'static str,
     changed: Arc<AtomicBool>,
     listener: Callable,
 }
@@ -24,26 +26,34 @@ impl<K: PartialEq, V: Clone> Derived<K, V> {
     /// The value, made again if the resource or the key is another, or the resource has emitted `changed`.
     pub fn get(&mut self, resource: &Gd<Resource>, key: K, make: impl FnOnce() -> V) -> V {
         self.0.take_if(|(watch, old_key, _)| {
-            watch.resource != *resource || watch.changed.load(Ordering::Relaxed) || *old_key != key
+            watch.object.instance_id() != resource.instance_id() || watch.take() || *old_key != key
         });
-        self.0.get_or_insert_with(|| (Watch::new(resource.clone()), key, make())).2.clone()
+        self.0
+            .get_or_insert_with(|| (Watch::new(resource.clone().upcast(), "changed"), key, make()))
+            .2
+            .clone()
     }
 }
 
 impl Watch {
-    fn new(mut resource: Gd<Resource>) -> Self {
+    pub fn new(mut object: Gd<Object>, signal: &'static str) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
         let flag = changed.clone();
         let listener = Callable::from_sync_fn("fluid_fx_watch", move |_| flag.store(true, Ordering::Relaxed));
-        resource.connect("changed", &listener);
-        Self { resource, changed, listener }
+        object.connect(signal, &listener);
+        Self { object, signal, changed, listener }
+    }
+
+    /// Whether the signal was emitted since the last call.
+    pub fn take(&self) -> bool {
+        self.changed.swap(false, Ordering::Relaxed)
     }
 }
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        if self.resource.is_connected("changed", &self.listener) {
-            self.resource.disconnect("changed", &self.listener);
+        if self.object.is_instance_valid() && self.object.is_connected(self.signal, &self.listener) {
+            self.object.disconnect(self.signal, &self.listener);
         }
     }
 }

@@ -8,6 +8,7 @@ use super::paper::RealClock;
 use super::{FluidSimulationController, Paper};
 use crate::gpu::{Buffers, FluidTexture};
 use crate::pool::Lease;
+use crate::world::{Meeting, Reach};
 
 /// The most splats, and the most stamps, that wait for one frame.
 pub const MAX_WAITING: usize = 4096;
@@ -38,6 +39,7 @@ pub(super) struct Run {
     /// Whether the paper is the world's and whether it is fitted, as of the last frame.
     space: (bool, bool),
     pub clock: RealClock,
+    reach: Reach,
 }
 
 /// What a controller has to announce after a frame.
@@ -179,6 +181,7 @@ impl FluidSimulationController {
         let settings = self.settings(paper);
         let space = (self.world_space, self.auto_fit_to_window);
         let same_space = std::mem::replace(&mut self.run.space, space) == space;
+        let controller = self.to_gd().upcast();
         let (simulation, lease) = self.run.started.as_mut()?;
         if simulation.fields().layout != paper.layout {
             retired.push(std::mem::replace(lease, Lease::take(paper.layout, self.pressure_iterations)));
@@ -189,6 +192,13 @@ impl FluidSimulationController {
         }
         let anchored = self.world_space && same_space;
         let delta = if self.run.awake { paper.delta } else { 0.0 };
+        let reach = &mut self.run.reach;
+        if self.run.awake {
+            let (complaints, layer, mask) = (&self.complaints, self.collision_layer, self.collision_mask);
+            reach.meet(&Meeting { controller, complaints, paper, same_space, layer, mask }, simulation);
+        } else {
+            reach.clear();
+        }
         simulation.plan(
             frame,
             &Input {
@@ -198,8 +208,8 @@ impl FluidSimulationController {
                 settings: &settings,
                 brushes,
                 forces,
-                obstacles: &[],
-                sensors: &[],
+                obstacles: &reach.obstacles,
+                sensors: &reach.sensors,
             },
         );
 
@@ -207,7 +217,12 @@ impl FluidSimulationController {
             let message = format!(
                 "use more than {PICTURE_SLOTS} different textures at once. Put some in one atlas, or add a controller."
             );
-            self.complaints.report(&self.base(), "its brushes and effects", "too many textures", message);
+            self.complaints.report(
+                &self.base(),
+                "its brushes, effects, obstacles and sensors",
+                "too many textures",
+                message,
+            );
         }
         self.run.update_textures();
         self.update_display(paper, delta);

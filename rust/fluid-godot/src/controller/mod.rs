@@ -18,6 +18,7 @@ pub use self::frame::{Event, MAX_WAITING};
 pub use self::paper::Paper;
 use crate::properties::{Any, Choices, Each, FAR, Switch, checked_class};
 use crate::scheduler::Membership;
+use crate::world::LAYERS;
 
 const SIDES: std::ops::RangeInclusive<f64> = fluid_core::MIN_SIDE as f64..=fluid_core::MAX_SIDE as f64;
 pub const SCALES: std::ops::RangeInclusive<f64> = 0.01..=2.0;
@@ -94,6 +95,15 @@ checked_class! {
         /// main scene is never freed; then only this node is. A handler that gives new input keeps it alive.
         #[export]
         free_when_finished: bool = false => Any;
+
+        /// The layers that its fluid is on. A [FluidSensorNode] reads it if one of them is in its
+        /// [member FluidSensorNode.collision_mask].
+        #[export_group(name = "Collision")]
+        #[export(flags_2d_physics)]
+        collision_layer: i64 = 1 => LAYERS;
+        /// The layers whose [FluidObstacleNode]s stop its fluid.
+        #[export(flags_2d_physics)]
+        collision_mask: i64 = 1 => LAYERS;
 
         /// Multiplies the ink's colour.
         #[export_group(name = "Look and Glow")]

@@ -12,10 +12,18 @@ use crate::capture::GroupNoiseCaptureViewport;
 use crate::controller::FluidSimulationController;
 use crate::convert::affine;
 use crate::effect::FluidEffectNode;
+use crate::obstacle::FluidObstacleNode;
+use crate::sensor::FluidSensorNode;
 
 /// The nodes in the edited scene's tree that have a gizmo or warnings, by class.
-const CLASSES: [&str; 4] =
-    ["FluidSimulationController", "FluidBrushNode", "FluidEffectNode", "GroupNoiseCaptureViewport"];
+const CLASSES: [&str; 6] = [
+    "FluidSimulationController",
+    "FluidBrushNode",
+    "FluidEffectNode",
+    "GroupNoiseCaptureViewport",
+    "FluidObstacleNode",
+    "FluidSensorNode",
+];
 /// The most nodes that are looked at in a frame besides the selected ones, so that a large level stays fluent.
 const LOOKS_PER_FRAME: usize = 32;
 /// The opacity of a gizmo while neither its node nor a child of it is selected.
@@ -24,6 +32,7 @@ const UNSELECTED: f32 = 0.4;
 const AREA_COLOR: Color = Color::from_rgb(0.35, 0.75, 1.0);
 const BRUSH_COLOR: Color = Color::from_rgb(1.0, 0.5, 0.8);
 const CAPTURE_COLOR: Color = Color::from_rgb(1.0, 0.55, 0.2);
+const WORLD_COLOR: Color = Color::from_rgb(0.5, 0.95, 0.6);
 const FORCE_COLOR: Color = Color::from_rgb(1.0, 0.82, 0.3);
 
 /// What the editor shows of a node.
@@ -41,6 +50,8 @@ impl Look {
             it @ FluidBrushNode => (it.bind().gizmo(), BRUSH_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidEffectNode => (it.bind().gizmo(), FORCE_COLOR, it.bind().get_configuration_warnings()),
             it @ GroupNoiseCaptureViewport => (it.bind().gizmo(), CAPTURE_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidObstacleNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidSensorNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             _ => return Self::default(),
         };
         let view = EditorInterface::singleton().get_editor_viewport_2d().map(Gd::upcast);

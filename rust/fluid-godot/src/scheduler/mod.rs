@@ -16,7 +16,7 @@ use self::group::{Group, Scratch};
 pub use self::group::{Member, Membership};
 use self::order::{Order, Source};
 use crate::capture::GroupNoiseCaptureViewport;
-use crate::{drawn, gpu, profiler};
+use crate::{drawn, gpu, profiler, sensor, world};
 
 struct Scheduler {
     tree: Gd<SceneTree>,
@@ -116,6 +116,7 @@ fn run_frame() {
     let mut frame = gpu::new_frame();
     // Scripts may stir a group meanwhile, so the scheduler is not borrowed here.
     groups.retain(|group| group.run(&mut frame, &mut scratch));
+    world::end_frame();
     let dispatches = frame.dispatch_count();
     let sources = order::take_sources();
     run_captures(&mut scratch.captures, &sources);
@@ -139,6 +140,7 @@ fn run_frame() {
 }
 
 fn announce_events() {
+    sensor::announce();
     let events = with_scheduler(|scheduler| std::mem::take(&mut scheduler.scratch.events));
     events.into_iter().flatten().for_each(|(controller, event)| event.announce(controller));
 }
