@@ -42,6 +42,8 @@ static func controller() -> Array:
 		["auto_sleep_enabled", "empty", true, false, "controller.is_sleeping()", -0.99],
 		["ignore_time_scale", "fading_dot", false, true, AMOUNT, -0.1],
 		["free_when_finished", "puff", false, true, "is_gone", 0.99, {"dye_evaporation": 100.0}],
+		["collision_layer", "sensed_dot", 1, 2, "get_node('Sensor').get_density()", -0.99],
+		["collision_mask", "walled_dot", 1, 2, AMOUNT, 0.3],
 		["dye_brightness", "dot", 1.0, 2.0, LIGHT, 0.45],
 		["dye_glow_mode", "dot", 0, 1, "seen().color.b", -0.1, GLOWING],
 		["dye_glow_boost", "dot", 0.0, 1.0, LIGHT, 0.4],

@@ -62,6 +62,16 @@ func _uncut_dot() -> void:
 	controller.dye_hard_clear_threshold = 0.0
 
 
+func _sensed_dot() -> void:
+	_dot()
+	add_named(FluidSensorNode.new(), "Sensor").add_child(configure(CollisionShape2D.new(), {"shape": circle(8)}))
+
+
+func _walled_dot() -> void:
+	_dot()
+	add_named(FluidObstacleNode.new(), "Wall").add_child(configure(CollisionShape2D.new(), {"shape": circle(8)}))
+
+
 func _edge_dot() -> void:
 	_dot()
 	brush.position.x = 28

@@ -15,6 +15,9 @@ use super::tiles::Tiles;
 use crate::complaints::Complaints;
 use crate::drawn::{self, Placement};
 
+/// Godot stores a scale of 0 as 0.00001. Such a node is gone, not a thin wall to be thickened.
+const LEAST_SCALE: f32 = 1e-4;
+
 /// What the forms are for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -126,7 +129,8 @@ impl Visit<'_> {
             Figure::Outline(outline) => Some(outline.bounds().bounds(motion.now)),
             _ => None,
         };
-        if motion.now.matrix2.determinant() != 0.0 {
+        let Affine2 { matrix2: basis, .. } = motion.now;
+        if basis.determinant() != 0.0 && basis.x_axis.length().min(basis.y_axis.length()) > LEAST_SCALE {
             self.pieces.push(Piece { figure, motion, bounds });
         }
     }
