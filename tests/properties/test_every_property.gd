@@ -7,8 +7,9 @@ extends FluidTest
 ## timeout: 300
 
 const Rows := preload("res://properties/rows.gd")
-## The capture suites cover these.
-const CAPTURE_ONLY := [
+## The capture and heat suites cover these.
+const ELSEWHERE := [
+	"field_materials",
 	"global_texture_include_hidden",
 	"target_node_include_hidden",
 	"target_node_respect_clip",
@@ -37,7 +38,7 @@ func test_no_property_lacks_a_row() -> void:
 		"FluidEffectNode": Rows.effect()
 	}
 	for type: String in tables:
-		var covered: Array = CAPTURE_ONLY + tables[type].map(func(row: Array) -> String: return row[0])
+		var covered: Array = ELSEWHERE + tables[type].map(func(row: Array) -> String: return row[0])
 		for property: Dictionary in ClassDB.class_get_property_list(type, true):
 			if property.usage & PROPERTY_USAGE_STORAGE:
 				check(property.name in covered, "%s.%s has a row" % [type, property.name])

@@ -31,9 +31,10 @@ pub fn extra_decay(dial: f32) -> f32 {
     3.0 * dial
 }
 
-/// The acceleration of fluid at temperature 1, or of ink at density 1. At 1 a puff crosses the area in two seconds.
+/// The acceleration of fluid at temperature 1, or of ink at density 1. A plume has to push the fluid around it
+/// aside, and so moves far slower than a stone would: at 1, a default brush's is as lively as a torch.
 pub fn gravity(dial: f32) -> f32 {
-    1.5 * dial
+    4.0 * dial
 }
 
 /// The fluid's acceleration under a brush, per unit of the brush's speed. Much more than the default tears a

@@ -12,6 +12,7 @@ mod gpu;
 mod obstacle;
 mod pictures;
 mod pool;
+mod preset;
 mod profiler;
 mod properties;
 mod scheduler;

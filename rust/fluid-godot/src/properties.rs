@@ -127,6 +127,21 @@ pub fn judge<T, R: Rule<T>>(rule: R, value: T) -> Result<(T, bool), Refusal> {
     rule.check(&value).map(|()| (value, R::IS_MODE))
 }
 
+/// A class of `checked_class!`, whose properties can be asked about by name.
+pub trait Checked: GodotClass {
+    /// The value that a property starts with.
+    fn default_of(property: &str) -> Variant;
+
+    /// What to say after the property's name if it would refuse `value`.
+    fn accepts(property: &str, value: &Variant) -> Result<(), String>;
+}
+
+/// Judges a value of any type.
+pub fn judge_variant<T: FromGodot, R: Rule<T>>(rule: R, value: &Variant) -> Result<(), String> {
+    let mistyped = |_| format!("cannot be {value}. Give it a value of the property's own type.");
+    judge(rule, value.try_to().map_err(mistyped)?).map(drop).map_err(|(_, message)| message)
+}
+
 /// Declares a Godot class. Each property is `name: Type = default => rule;` under gdext's own attributes.
 ///
 /// Its setter keeps the old value, and complains once, when the rule refuses the new one. Otherwise it
@@ -155,6 +170,22 @@ macro_rules! checked_class {
                 complaints: $crate::complaints::Complaints,
                 base: Base<$base>,
                 $($state)*
+            }
+
+            impl $crate::properties::Checked for $class {
+                fn default_of(property: &str) -> Variant {
+                    match property {
+                        $( stringify!($name) => <$type as ToGodot>::to_variant(&$default), )*
+                        _ => Variant::nil(),
+                    }
+                }
+
+                fn accepts(property: &str, value: &Variant) -> Result<(), String> {
+                    match property {
+                        $( stringify!($name) => $crate::properties::judge_variant::<$type, _>($rule, value), )*
+                        _ => Err("is no property.".into()),
+                    }
+                }
             }
 
             #[godot_api]

@@ -8,12 +8,13 @@ use glam::Affine2;
 use godot::classes::{CanvasItem, RenderingServer, Shader};
 use godot::prelude::*;
 
+use super::feed::Fed;
 use super::ramps::{self, Ramp};
 use super::{FluidSimulationController, Paper};
 use crate::convert::{transform2d, vector2};
 
 /// The uniforms of `fluid_ink.gdshaderinc`, which says what is in them.
-const UNIFORMS: [&str; 3] = ["fluid_tone", "fluid_glow", "fluid_frame"];
+pub(super) const UNIFORMS: [&str; 3] = ["fluid_tone", "fluid_glow", "fluid_frame"];
 /// The speed, in area units per second, at which a visibility scale of 1 makes ink opaque.
 const OPAQUE_SPEED: f64 = 4.0;
 
@@ -85,6 +86,7 @@ pub(super) struct Display {
     ramp: Ramp,
     /// The material that was given the ramps.
     ramps_sent: Option<Rid>,
+    pub fed: Vec<Fed>,
     hue_phase: f64,
     pulse_phase: f64,
 }
@@ -117,6 +119,7 @@ impl FluidSimulationController {
                 (self.display.pulse_phase + TAU * self.dye_glow_pulse_speed * f64::from(delta)) % TAU;
             self.update_material(area);
         }
+        self.feed_materials(paper, area);
     }
 
     pub(super) fn draw_ink(&self) {
@@ -140,7 +143,10 @@ impl FluidSimulationController {
             // Without a material to inherit, ours must apply.
             server.canvas_item_set_use_parent_material(item, custom);
         }
-        let values = self.uniforms(area);
+        // Compatibility's HDR 2D has the range, but stays in sRGB.
+        let hdr = self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d())
+            && crate::gpu::renders_with_device();
+        let values = self.uniforms(area, hdr);
         let material = self.display.material.get_or_insert_with(Material::new).0;
         if !custom {
             // Setting `material` to null takes ours off, without notice. Any change to the RenderingServer
@@ -163,7 +169,7 @@ impl FluidSimulationController {
         }
     }
 
-    fn uniforms(&self, area: Area) -> [Vector4; 3] {
+    pub(super) fn uniforms(&self, area: Area, hdr: bool) -> [Vector4; 3] {
         let throb = self.dye_glow_pulse_strength * self.display.pulse_phase.sin();
         let glow = self.dye_glow_boost * (1.0 + throb) + 0.25 * (self.dye_glow_pulse_strength + throb);
         let dye_mode = self.dye_glow_mode == Self::GLOW_DYE;
@@ -176,9 +182,6 @@ impl FluidSimulationController {
         let hue_phase = if hue_swing > 0.0 { self.display.hue_phase } else { 0.0 };
         let fade = if self.fades_at_edges() { self.edge_fade.max(1e-6) } else { 1e-6 };
         let sharpness = area.extent().as_dvec2() / fade;
-        // Compatibility's HDR 2D has the range, but stays in sRGB.
-        let hdr = self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d())
-            && crate::gpu::renders_with_device();
         [
             [self.dye_brightness, self.dye_alpha_gain, self.dye_alpha_cutoff, self.dye_base_ink_opacity],
             [glow.max(0.0), by_speed, hue_swing, hue_phase],

@@ -17,6 +17,7 @@ impl INode2D for FluidSimulationController {
             }
             Notification::EXIT_TREE => {
                 self.membership = None;
+                self.display.fed.clear();
                 crate::pool::note_departure(self.base().instance_id());
             }
             Notification::DRAW => self.draw_ink(),

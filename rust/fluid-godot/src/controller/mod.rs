@@ -2,6 +2,7 @@
 
 mod api;
 mod display;
+mod feed;
 mod frame;
 mod gizmo;
 mod inspector;
@@ -10,7 +11,7 @@ mod paper;
 mod ramps;
 mod snapshot;
 
-use godot::classes::Gradient;
+use godot::classes::{Gradient, ShaderMaterial};
 use godot::prelude::*;
 
 pub use self::display::{default_shader, shut_down};
@@ -142,6 +143,11 @@ checked_class! {
         /// Ink that is less opaque than this is not drawn.
         #[export(range = (0.0, 1.0, 0.005))]
         dye_alpha_cutoff: f64 = 0.04 => 0.0..=1.0;
+        /// Materials elsewhere in the game that read this fluid: heat haze, grass, particles or a 3D surface. Their
+        /// shaders include [code]fluid_fields.gdshaderinc[/code], whose uniforms this node keeps current. While it
+        /// sleeps they see no ink and no flow.
+        #[export]
+        field_materials: Array<Option<Gd<ShaderMaterial>>> = Array::new() => Any;
 
         /// The density that all ink loses per second, on top of its brush's [member FluidBrushNode.dye_evaporation].
         #[export_group(name = "Ink Decay")]
@@ -181,10 +187,10 @@ checked_class! {
         #[export(range = (0.0, 1.0, 0.001))]
         pressure_dissipation: f64 = 0.999 => 0.0..=1.0;
 
-        /// How hard warm fluid rises and cold fluid sinks. At 1, a puff of [member FluidBrushNode.temperature] 1
-        /// crosses the area in about two seconds. Up is the world's, however this node is turned.
+        /// How hard warm fluid rises and cold fluid sinks. At a [member FluidBrushNode.temperature] of 1, 0.3 is
+        /// lazy smoke and 1 a torch. Up is the world's, however this node is turned.
         #[export_group(name = "Heat and Wind")]
-        #[export(range = (0.0, 8.0, 0.01, or_greater, or_less))]
+        #[export(range = (0.0, 4.0, 0.01, or_greater, or_less))]
         buoyancy: f64 = 1.0 => -100.0..=100.0;
         /// How fast the temperature returns to 0. At 1 about a third is left after a second; more makes flames
         /// shorter.
