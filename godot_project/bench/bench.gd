@@ -16,6 +16,7 @@ const CASES: Dictionary[String, Dictionary] = {
 	"608x342, scale 1": {"texture_size": Vector2i(608, 342), "simulation_scale": 1.0},
 	"1920x1080, scale 1": {"texture_size": Vector2i(1920, 1080), "simulation_scale": 1.0},
 	"256 brushes, 64 forces": {"brush_count": 256, "force_count": 64},
+	"64 obstacles, 64 sensors": {"world_count": 64},
 	"100 sleeping": {"count": 100, "asleep": true},
 }
 const ROW: String = "%-24s %8s %8s %8s %9s %10s %8s %6s"

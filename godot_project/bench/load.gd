@@ -10,10 +10,13 @@ var texture_size: Vector2i = Vector2i(768, 512)
 var simulation_scale: float = 0.5
 var brush_count: int = 1
 var force_count: int = 0
+## The count of moving obstacles, and of sensors.
+var world_count: int = 0
 var asleep: bool = false
 
 var _fluids: Array[FluidSimulationController] = []
 var _brushes: Array[FluidBrushNode] = []
+var _obstacles: Array[Node2D] = []
 var _homes: PackedVector2Array = []
 var _frame: int = 0
 
@@ -35,6 +38,9 @@ func _process(_delta: float) -> void:
 	var swing: Vector2 = reach * Vector2(cos(0.05 * _frame), sin(0.08 * _frame))
 	for index: int in _brushes.size():
 		_brushes[index].position = _homes[index] + (swing if index % 2 == 0 else -swing)
+	for index: int in _obstacles.size():
+		_obstacles[index].position = _in_area(index, world_count) + 0.08 * swing
+		_obstacles[index].rotation = 0.03 * _frame
 	for index: int in range(_frame % REFILL_FRAMES, count, REFILL_FRAMES):
 		_refill(_fluids[index])
 
@@ -67,21 +73,37 @@ func _make_effect() -> Node2D:
 		_homes.append(0.8 * _in_area(index, brush_count))
 	for index: int in force_count:
 		effect.add_child(_make_force(index))
+	for index: int in world_count:
+		var box: RectangleShape2D = RectangleShape2D.new()
+		box.size = Vector2(32.0, 16.0)
+		_obstacles.append(_with_shape(FluidObstacleNode.new(), box))
+		effect.add_child(_obstacles[-1])
+		var sensor: Node2D = _with_shape(FluidSensorNode.new(), _circle(24.0))
+		sensor.position = _in_area(index, world_count) + Vector2(24.0, 8.0)
+		effect.add_child(sensor)
 	return effect
 
 
-func _make_force(index: int) -> FluidEffectNode:
+func _make_force(index: int) -> Node2D:
 	var force: FluidEffectNode = FluidEffectNode.new()
 	force.position = _in_area(index, force_count)
 	force.force_mode = index % 2
 	force.direction = 1.0 if index % 4 == 0 else -1.0
 	force.vortex_strength = 0.5
+	return _with_shape(force, _circle(50.0))
+
+
+func _circle(radius: float) -> CircleShape2D:
 	var circle: CircleShape2D = CircleShape2D.new()
-	circle.radius = 50.0
-	var shape: CollisionShape2D = CollisionShape2D.new()
-	shape.shape = circle
-	force.add_child(shape)
-	return force
+	circle.radius = radius
+	return circle
+
+
+func _with_shape(node: Node2D, shape: Shape2D) -> Node2D:
+	var holder: CollisionShape2D = CollisionShape2D.new()
+	holder.shape = shape
+	node.add_child(holder)
+	return node
 
 
 func _refill(fluid: FluidSimulationController) -> void:

@@ -188,6 +188,8 @@ fn main(
         return;
     }
 
+    // The parcel is stored first, which frees its registers for the stencils. Otherwise they spill,
+    // and an H100 then takes three times as long.
     let pressure = old_pressures(cell);
     if all(cell < now.cells) {
         store_centre(cell, parcel);

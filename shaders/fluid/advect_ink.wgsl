@@ -5,7 +5,7 @@
 // sharp without ringing. Ink thickens where the flow converges and thins where it spreads.
 
 import package::fluid::lib::input::{bilinear, fenced, now};
-import package::fluid::lib::fields::{GROUP_SIDE, ink, moved_ink_out};
+import package::fluid::lib::fields::{GROUP_SIDE, INK_ROWS, ink, moved_ink_out};
 import package::fluid::lib::edges::{fold, fold_uv, overhang};
 import package::fluid::lib::numbers::{hash, round_randomly};
 import package::fluid::lib::solids::{has_solids, is_solid_texel};
@@ -65,10 +65,7 @@ fn thickening(point: vec2f, thinning: f32) -> f32 {
     return exp(clamp(clamp(log(max(across.x * down.y - across.y * down.x, 0.1)), -thinning - leeway, leeway - thinning), -2.0, 1.0));
 }
 
-@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    fenced();
-    let texel = vec2i(id.xy);
+fn advect(texel: vec2i) {
     if any(texel >= now.texels) {
         return;
     }
@@ -91,4 +88,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset), area);
     let scale = area * saturate(1.0 - 2.0 * max(outside.x, outside.y));
     textureStore(moved_ink_out, texel, round_randomly(moved * scale, hash(texel, ~now.serial)));
+}
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    fenced();
+    for (var n = 0u; n < INK_ROWS; n++) {
+        advect(vec2i(vec2u(group.x, group.y * INK_ROWS + n) * GROUP_SIDE + local.xy));
+    }
 }

@@ -16,6 +16,8 @@ import package::fluid::lib::solids::{gates_of, has_solids, hold_solid};
 fn measure(cell: vec2i) -> f32 {
     let u = gather(now.a, 0u, cell - 1, 1);
     let v = gather(now.a, 1u, cell - 1, 1);
+    // Every read comes before the first write, which it would otherwise have to wait for.
+    let asked = grid[at(PLANE_SOURCE, cell)];
     let amount = select(rules().viscosity, vec2f(0.0), now.b == 1u);
     let across = heat_kernel(amount.x);
     let down = heat_kernel(amount.y);
@@ -29,7 +31,7 @@ fn measure(cell: vec2i) -> f32 {
     if now.b == 1u {
         grid[at(PLANE_APPLIED, cell)] = grid[at(PLANE_PRESSURE, cell)];
     }
-    let flux = dot(high - low, now.cell.yx) - grid[at(PLANE_SOURCE, cell)] * now.cell.x * now.cell.y;
+    let flux = dot(high - low, now.cell.yx) - asked * now.cell.x * now.cell.y;
     // Nothing can leave a cell that is shut in, so no level is asked to remove it.
     return select(flux, 0.0, has_solids() && all(gates_of(cell) == vec4f(0.0)));
 }

@@ -3,7 +3,7 @@
 // Reads the moved ink, the next traits and the motion texture; writes the ink.
 
 import package::fluid::lib::input::{BRUSH_INKS, bilinear, brushes, fenced, has, now, rules, segments, words};
-import package::fluid::lib::fields::{GROUP_SIDE, ink_out, moved_ink, next_cargo, next_fade, report};
+import package::fluid::lib::fields::{GROUP_SIDE, INK_ROWS, ink_out, moved_ink, next_cargo, next_fade, report};
 import package::fluid::lib::bins::bin;
 import package::fluid::lib::edges::{flow_uv, fold, fold_uv};
 import package::fluid::lib::numbers::{compass, hash, round_randomly};
@@ -52,11 +52,10 @@ fn diffusion(texel: vec2i, own: vec4f, diffusivity: f32) -> vec4f {
         return sum;
     }
     if max(amount.x, amount.y) <= MAX_EXCHANGE {
-        let low = fold(texel - 1, now.texels);
-        let high = fold(texel + 1, now.texels);
-        let across = textureLoad(moved_ink, vec2i(low.x, texel.y), 0) + textureLoad(moved_ink, vec2i(high.x, texel.y), 0);
-        let down = textureLoad(moved_ink, vec2i(texel.x, low.y), 0) + textureLoad(moved_ink, vec2i(texel.x, high.y), 0);
-        return amount.x * (across - 2.0 * own) + amount.y * (down - 2.0 * own);
+        // Two reads that each average four texels: one diagonal on even steps, the other on odd ones.
+        let place = vec2f(texel) + 0.5;
+        let corner = vec2f(0.5, select(0.5, -0.5, (now.serial & 1u) == 0u));
+        return (amount.x + amount.y) * (moved_at(place + corner) + moved_at(place - corner) - 2.0 * own);
     }
     let angle = f32(now.serial & 255u) * 0.6;
     let way = sqrt(spread / MAX_EXCHANGE) * vec2f(cos(angle), sin(angle));
@@ -106,10 +105,7 @@ fn aged(texel: vec2i, point: vec2f, spreading: ptr<function, bool>) -> vec4f {
     return max(ink, vec4f(0.0)) * kept;
 }
 
-@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    fenced();
-    let texel = vec2i(id.xy);
+fn finish(texel: vec2i) {
     if any(texel >= now.texels) {
         return;
     }
@@ -154,4 +150,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     ink *= MAX_DENSITY / max(ink.a, MAX_DENSITY);
     textureStore(ink_out, texel, round_randomly(ink, hash(texel, now.serial)));
+}
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    fenced();
+    for (var n = 0u; n < INK_ROWS; n++) {
+        finish(vec2i(vec2u(group.x, group.y * INK_ROWS + n) * GROUP_SIDE + local.xy));
+    }
 }

@@ -4,7 +4,7 @@
 // and the velocity texture. `b` is 1 in the last V-cycle of a step, which also applies the first half
 // of the next step's pressure impulse to the state.
 
-import package::fluid::lib::input::{fenced, now, rules};
+import package::fluid::lib::input::{Step, fenced, now, rules};
 import package::fluid::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, PLANE_UNPROJECTED, at,
     face_velocity, grid, next_cargo, set_faces, velocity_out,
@@ -18,13 +18,13 @@ const PROJECT_TILE: u32 = 22;
 
 // The applied pressure in the left, top, right and bottom neighbours; zero beyond an edge.
 fn applied_around(cell: vec2i, on_edge: vec4<bool>) -> vec4f {
-    let step = vec4i(-1, -now.cells.x - 1, 1, now.cells.x + 1);
-    let index = at(PLANE_APPLIED, cell) + step * select(vec4i(1), 1 - now.cells.xyxy, on_edge);
+    let apart = vec4i(-1, -now.cells.x - 1, 1, now.cells.x + 1);
+    let index = at(PLANE_APPLIED, cell) + apart * select(vec4i(1), 1 - now.cells.xyxy, on_edge);
     let values = vec4f(grid[index.x], grid[index.y], grid[index.z], grid[index.w]);
     return select(values, values * vec4f(now.wrap.xyxy), on_edge);
 }
 
-fn project(cell: vec2i, place: vec2i, trapped: f32) {
+fn project(cell: vec2i, place: vec2i, trapped: f32, step: Step) {
     let x = vec2i(1, 0);
     let y = vec2i(0, 1);
     let on_edge = cell.xyxy == vec4i(0, 0, now.cells - 1);
@@ -36,8 +36,8 @@ fn project(cell: vec2i, place: vec2i, trapped: f32) {
         gates = gates_of(cell);
     }
     let to_gradient = gates * passes * vec4f(-now.per_cell, now.per_cell);
-    let added = rules().firmness * window_value(place);
-    let added_around = rules().firmness
+    let added = step.firmness * window_value(place);
+    let added_around = step.firmness
         * vec4f(window_value(place - x), window_value(place - y), window_value(place + x), window_value(place + y));
     let unprojected = vec4f(
         face_velocity(PLANE_UNPROJECTED, cell),
@@ -49,19 +49,20 @@ fn project(cell: vec2i, place: vec2i, trapped: f32) {
     let pressure = grid[at(PLANE_APPLIED, cell)] + added;
     let around = applied_around(cell, on_edge);
     let state = faces - 0.5 * f32(now.b) * (around + added_around - pressure) * to_gradient;
+    // Every read comes before the first write, which it would otherwise have to wait for.
     let curl = grid[at(PLANE_CURL, cell)];
+    let asked = grid[at(PLANE_SOURCE, cell)] + trapped * now.per_cell.x * now.per_cell.y;
+    let shown = select(textureLoad(next_cargo, cell, 0).y, pressure / now.dt, step.shows_pressure != 0u);
+
+    let centre = 0.5 * (faces.xy + faces.zw);
+    let limit = min(step.max_speed * inverseSqrt(max(dot(centre, centre), 1e-18)), 1.0);
+    textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, shown)));
     set_faces(PLANE_STATE, cell, state.xy, state.zw);
     // A solid takes on the pressure around it, so that a cell that it uncovers starts out level.
     grid[at(PLANE_PRESSURE, cell)] = select(pressure, dot(around, vec4f(0.25)), all(gates == vec4f(0.0)));
-
-    let centre = 0.5 * (faces.xy + faces.zw);
-    let limit = min(rules().max_speed / max(length(centre), 1e-9), 1.0);
-    let shown = select(textureLoad(next_cargo, cell, 0).y, pressure / now.dt, rules().shows_pressure != 0u);
-    textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, shown)));
     if now.b == 1u {
         // What the solve leaves over is noise, which must not thicken or thin the ink.
-        let asked = grid[at(PLANE_SOURCE, cell)] + trapped * now.per_cell.x * now.per_cell.y;
-        grid[at(PLANE_SOURCE, cell)] = limit * mix(dot(faces.zw - faces.xy, now.per_cell), asked, rules().firmness);
+        grid[at(PLANE_SOURCE, cell)] = limit * mix(dot(faces.zw - faces.xy, now.per_cell), asked, step.firmness);
     }
 }
 
@@ -75,12 +76,13 @@ fn main(
     let margin = SWEEPS + 1u;
     let origin = vec2i(group.xy * PROJECT_TILE) - i32(margin);
     let trapped = trapped_flux();
+    let step = rules();
     solve(i32(now.a), 0, origin, vec2i(local.xy), trapped);
 
     for (var n = thread; n < PROJECT_TILE * PROJECT_TILE; n += GROUP_SIDE * GROUP_SIDE) {
         let place = vec2i(vec2u(n % PROJECT_TILE, n / PROJECT_TILE) + margin);
         if all(origin + place < now.cells) {
-            project(origin + place, place, trapped);
+            project(origin + place, place, trapped, step);
         }
     }
 }

@@ -69,7 +69,7 @@ impl Passes<'_> {
     /// The ink moves with the flow that the step began with. It therefore needs no stage of its own,
     /// and runs beside the small passes of the pressure solve, which leave most of the GPU idle.
     pub fn time_step(&mut self, pictures: Extra, viscosity: &Viscosity, cycles: u32) {
-        let Layout { ink, flow } = self.fields.layout;
+        let flow = self.fields.layout.flow;
         let (advect_flow, finish_ink) = match pictures {
             Extra::None => (Kernel::AdvectFlow, Kernel::FinishInk),
             _ => (Kernel::AdvectFlowTextured, Kernel::FinishInkTextured),
@@ -80,16 +80,11 @@ impl Passes<'_> {
             self.measure(plane, cycle > 0);
             let measured = self.stage;
             if cycle == 0 {
-                self.aside(0, Kernel::AdvectInk, groups(ink, GROUP_SIDE), Extra::None);
+                self.aside(0, Kernel::AdvectInk, Extra::None);
             }
             let level = self.solve_coarse_levels();
             if cycle == 0 {
-                self.aside(
-                    usize::from(self.stage == measured),
-                    finish_ink,
-                    groups(ink, GROUP_SIDE),
-                    pictures,
-                );
+                self.aside(usize::from(self.stage == measured), finish_ink, pictures);
             }
             let last = u32::from(cycle + 1 == cycles);
             self.then(Kernel::Project, groups(flow, PROJECT_TILE), [level, last], Extra::None);
@@ -182,9 +177,11 @@ impl Passes<'_> {
         self.stage += 1;
     }
 
-    /// Adds a dispatch beside the last one, or beside the one that comes `later` stages after it.
-    fn aside(&mut self, later: usize, kernel: Kernel, groups: UVec2, extra: Extra) {
-        self.frame.add(self.stage - 1 + later, self.dispatch(kernel, groups, extra));
+    /// Adds a pass over the ink beside the last dispatch, or beside the one that comes `later` stages after it.
+    fn aside(&mut self, later: usize, kernel: Kernel, extra: Extra) {
+        let groups = groups(self.fields.layout.ink, GROUP_SIDE);
+        let dispatch = self.dispatch(kernel, groups.with_y(groups.y.div_ceil(INK_ROWS)), extra);
+        self.frame.add(self.stage - 1 + later, dispatch);
     }
 
     fn dispatch(&self, kernel: Kernel, groups: UVec2, extra: Extra) -> Dispatch {

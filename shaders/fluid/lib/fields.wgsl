@@ -47,6 +47,8 @@ const READING_WORDS: u32 = 6;
 
 // The side of a workgroup.
 const GROUP_SIDE: u32 = 16;
+// How many texels of ink a thread takes, a workgroup's height apart. More saves little, and lengthens a lone effect.
+const INK_ROWS: u32 = 2;
 
 fn at(plane: u32, cell: vec2i) -> i32 {
     return (i32(plane) * (now.cells.y + 1) + cell.y) * (now.cells.x + 1) + cell.x;
