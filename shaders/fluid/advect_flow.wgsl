@@ -172,12 +172,15 @@ fn main(
 ) {
     fenced();
     let cell = vec2i(group.xy * FLOW_TILE + local.xy) - 1;
-    var parcel = arrive((vec2f(fold(cell, now.cells)) + 0.5) * now.cell);
-    let near_segments = bin(now.segment_bins, parcel.point);
+    let point = (vec2f(fold(cell, now.cells)) + 0.5) * now.cell;
+    // Asked for first, so that they arrive while the backtrace waits for its own reads.
+    let near_segments = bin(now.segment_bins, point);
+    let force_bins = rules().force_bins;
+    var parcel = arrive(point);
     for (var n = near_segments.x; n < near_segments.y; n++) {
         stir(&parcel, segments[words[n]]);
     }
-    let near_forces = bin(rules().force_bins, parcel.point);
+    let near_forces = bin(force_bins, point);
     for (var n = near_forces.x; n < near_forces.y; n++) {
         apply_force(&parcel, forces[words[n]]);
     }

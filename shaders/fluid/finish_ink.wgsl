@@ -114,11 +114,11 @@ fn finish(texel: vec2i) {
         textureStore(ink_out, texel, vec4f(0.0));
         return;
     }
+    let near = bin(now.segment_bins, point);
     // Ink that is still growing is spared the threshold.
     var growing = false;
     var ink = aged(texel, point, &growing);
 
-    let near = bin(now.segment_bins, point);
     if near.x < near.y {
         let travel = motion_at(point).xy * now.texel;
         for (var n = near.x; n < near.y; n++) {

@@ -2,6 +2,7 @@
 //!
 //! `shaders/fluid/lib/bins.wgsl` reads the table.
 
+use fluid_shaders::shared::BIN_SIDE_SHIFT;
 use glam::{UVec2, Vec2};
 
 use crate::Frame;
@@ -29,36 +30,35 @@ impl Bins {
         self.items.push((index, low, high));
     }
 
-    /// Writes the table and returns where it starts, or 0 if it is empty.
+    /// Writes the table and returns its name, or 0 if it is empty.
     pub fn write(&mut self, frame: &mut Frame) -> u32 {
         // Finer bins spare the GPU and cost the CPU, which only pays with many items.
         let side = match self.items.len() {
             0 => return 0,
             1..=8 => 8,
-            _ => 20,
+            9..=64 => 16,
+            _ => 31,
         };
         let scale = side as f32 / self.extent;
         let bins_of = |&(index, low, high): &(u32, Vec2, Vec2)| {
             let [low, high] =
                 [low, high].map(|corner| (corner * scale).as_uvec2().min(UVec2::splat(side - 1)));
-            (low.y..=high.y)
-                .map(move |y| (index, (1 + y * side + low.x) as usize..=(1 + y * side + high.x) as usize))
+            (low.y..=high.y).map(move |y| (index, (y * side + low.x) as usize..=(y * side + high.x) as usize))
         };
 
         let table = &mut self.table;
         table.clear();
-        table.resize((side * side + 2) as usize, 0);
+        table.resize((side * side + 1) as usize, 0);
         for (_, row) in self.items.iter().flat_map(bins_of) {
             table[row].iter_mut().for_each(|count| *count += 1);
         }
         // Counts become the ends of the lists. Filling each list backwards turns its end into its start.
         let start = frame.next_word();
         let mut end = start + table.len() as u32;
-        for entry in &mut table[1..] {
+        for entry in table.iter_mut() {
             end += *entry;
             *entry = end;
         }
-        table[0] = side;
         table.resize((end - start) as usize, 0);
         for (index, row) in self.items.iter().rev().flat_map(bins_of) {
             for bin in row {
@@ -67,6 +67,6 @@ impl Bins {
                 table[place] = index;
             }
         }
-        frame.push_all(table)
+        frame.push_all(table) | side << BIN_SIDE_SHIFT
     }
 }

@@ -78,13 +78,10 @@ impl Passes<'_> {
         let mut plane = self.diffuse(viscosity.rest);
         for cycle in 0..cycles {
             self.measure(plane, cycle > 0);
-            let measured = self.stage;
-            if cycle == 0 {
-                self.aside(0, Kernel::AdvectInk, Extra::None);
-            }
             let level = self.solve_coarse_levels();
             if cycle == 0 {
-                self.aside(usize::from(self.stage == measured), finish_ink, pictures);
+                self.aside(0, Kernel::AdvectInk, Extra::None);
+                self.aside(1, finish_ink, pictures);
             }
             let last = u32::from(cycle + 1 == cycles);
             self.then(Kernel::Project, groups(flow, PROJECT_TILE), [level, last], Extra::None);
