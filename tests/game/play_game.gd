@@ -51,8 +51,7 @@ func _walk() -> void:
 
 
 func _coarsen(node: Node) -> void:
-	# One that is not deferred already holds its buffers.
-	if node is FluidSimulationController and node.use_deferred_init:
+	if node is FluidSimulationController:
 		node.sim_area_size = Vector2(node.texture_size)
 		node.texture_size = Vector2i(node.texture_size * RESOLUTION)
 

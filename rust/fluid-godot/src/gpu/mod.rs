@@ -125,15 +125,23 @@ fn recycle(mut frame: Frame) {
 
 /// Runs a frame.
 pub fn submit(frame: Frame) {
-    hand_over(frame, false);
+    hand_over(frame, |waiting, frame| {
+        waiting.hold(frame);
+        waiting.run();
+    });
+}
+
+/// Runs passes that are no part of the game's frame, without hurrying one that waits.
+pub fn submit_chore(frame: Frame) {
+    hand_over(frame, Waiting::follow);
 }
 
 /// Has a frame wait for `run_waiting_here` or `run_waiting`. Reading a field or another frame also runs it.
 pub fn submit_later(frame: Frame) {
-    hand_over(frame, true);
+    hand_over(frame, Waiting::hold);
 }
 
-fn hand_over(frame: Frame, waits: bool) {
+fn hand_over(frame: Frame, take: fn(&mut Waiting, Frame)) {
     if frame.dispatch_count() == 0 {
         return recycle(frame);
     }
@@ -142,12 +150,7 @@ fn hand_over(frame: Frame, waits: bool) {
         frame.probes().iter().for_each(|probe| probe.answer(&[]));
         return recycle(frame);
     }
-    with_waiting(move |waiting| {
-        waiting.hold(frame);
-        if !waits {
-            waiting.run();
-        }
-    });
+    with_waiting(move |waiting| take(waiting, frame));
 }
 
 /// Whether passes can be recorded while Godot draws its viewports.

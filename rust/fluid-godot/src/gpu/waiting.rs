@@ -7,25 +7,34 @@ use super::{Backend, recycle};
 /// A backend, and the frame that waits for it.
 pub(super) struct Waiting {
     pub backend: Box<dyn Backend>,
-    frame: Option<Frame>,
+    /// The frame that waits, then the chores that must follow it.
+    frames: Vec<Frame>,
     /// Fields that were let go while the frame waited. It may still use them.
     doomed: Vec<FieldsId>,
 }
 
 impl Waiting {
     pub fn new(backend: impl Backend + 'static) -> Self {
-        Self { backend: Box::new(backend), frame: None, doomed: Vec::new() }
+        Self { backend: Box::new(backend), frames: Vec::new(), doomed: Vec::new() }
     }
 
     /// Makes `frame` the one that waits, after running any earlier one.
     pub fn hold(&mut self, frame: Frame) {
         self.run();
-        self.frame = Some(frame);
+        self.frames.push(frame);
+    }
+
+    /// Runs `frame` now, or after the one that waits, which it must not hurry.
+    pub fn follow(&mut self, frame: Frame) {
+        self.frames.push(frame);
+        if self.frames.len() == 1 {
+            self.run();
+        }
     }
 
     /// Runs the frame that waits, if one does.
     pub fn run(&mut self) {
-        if let Some(frame) = self.frame.take() {
+        for frame in self.frames.drain(..) {
             self.backend.run(&frame);
             recycle(frame);
         }
@@ -33,6 +42,6 @@ impl Waiting {
     }
 
     pub fn destroy(&mut self, id: FieldsId) {
-        if self.frame.is_some() { self.doomed.push(id) } else { self.backend.destroy(id) }
+        if self.frames.is_empty() { self.backend.destroy(id) } else { self.doomed.push(id) }
     }
 }

@@ -23,7 +23,7 @@ fn run_frame(buffers: &Buffers, delta: f32, brushes: &[BrushInput]) {
     };
     let mut frame = gpu::new_frame();
     Simulation::new(buffers.fields()).plan(&mut frame, &input);
-    gpu::submit(frame);
+    gpu::submit_chore(frame);
 }
 
 /// Removes all ink and flow.
