@@ -15,8 +15,8 @@ const PLACEMENTS: Array[Dictionary] = [
 func test_up_and_down_are_the_worlds() -> void:
 	var cases := []
 	for placement: Dictionary in PLACEMENTS:
-		for kind: Array in [[1.0, 0.0, Vector2.UP], [-1.0, 0.0, Vector2.DOWN], [0.0, 2.0, Vector2.DOWN]]:
-			var rig := Rig.new(self, SMALL.merged(placement).merged({"buoyancy": 2.0, "ink_weight": kind[1]}))
+		for kind: Array in [[1.0, 0.0, Vector2.UP], [-1.0, 0.0, Vector2.DOWN], [0.0, 1.0, Vector2.DOWN]]:
+			var rig := Rig.new(self, SMALL.merged(placement).merged({"ink_weight": kind[1]}))
 			rig.add_dot(Vector2.ZERO, {"input_radius": 0.2, "temperature": kind[0]})
 			cases.append([rig, kind[2], "%s, temperature %s, weight %s" % [placement, kind[0], kind[1]]])
 	await frames(20)
@@ -52,6 +52,19 @@ func test_cold_ink_stays_at_the_defaults() -> void:
 	rig.add_dot(Vector2.ZERO, {"input_radius": 0.2})
 	await frames(10)
 	check_eq(rig.flow().peak, 0.0)
+
+
+func test_heavy_gas_pours_down_and_pools_on_the_floor() -> void:
+	set_fps(30)
+	var box := {"texture_size": Vector2i(96, 64), "boundary_mode": FluidSimulationController.BOUNDARY_WALLS}
+	var rig := Rig.new(self, box.merged({"ink_weight": 1.0, "dye_hard_clear_threshold": 0.0}))
+	rig.add_pen({"position": Vector2(0, -18), "input_radius": 0.12, "duration": 1.0})
+	await frames(24)
+	check_greater(rig.ink().spread.y, rig.ink().spread.x, "it pours in a column")
+	await frames(110)
+	var pool := rig.ink()
+	check_greater(pool.centroid.y, 16.0, "it lies in the lowest quarter")
+	check_greater(pool.spread.x, 2.0 * pool.spread.y, "it has spread out")
 
 
 ## How far the ink has come from the middle, in global pixels.

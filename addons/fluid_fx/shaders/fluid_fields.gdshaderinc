@@ -12,7 +12,9 @@
 
 group_uniforms set_by_the_controller;
 
+#ifndef FLUID_UNIFORM
 #define FLUID_UNIFORM uniform
+#endif
 #include "fluid_ink.gdshaderinc"
 
 uniform sampler2D fluid_ink_field : hint_default_transparent, filter_linear, repeat_disable;

@@ -12,6 +12,9 @@
 // SPECULAR_SHININESS_TEXTURE is the flow: red and green in pixels per second, the curl per second in
 // blue, and the temperature in alpha.
 
+#ifndef FLUID_INK_INCLUDED
+#define FLUID_INK_INCLUDED
+
 // Instance uniforms, so that controllers can share a material.
 #ifndef FLUID_UNIFORM
 #define FLUID_UNIFORM instance uniform
@@ -100,3 +103,5 @@ vec4 fluid_ink(vec4 ink, vec4 flow, vec2 uv) {
 // The same, read from the textures in fragment(). It is a macro, as a headless Godot cannot pass TEXTURE to a function.
 #define FLUID_INK(AT) \
 	fluid_ink(texture(TEXTURE, AT), fluid_shows_flow() ? texture(SPECULAR_SHININESS_TEXTURE, AT) : vec4(0.0), AT)
+
+#endif
