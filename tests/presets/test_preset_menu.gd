@@ -18,7 +18,6 @@ func test_a_preset_is_applied_undone_and_saved() -> void:
 	EditorInterface.inspect_object(fluid)
 	await _choose("Fire")
 	check(fluid.heat_gradient != null and brush.temperature > 0.0 and fluid.viscosity < 0.9, "applied")
-	save_frame(last_frame(), "preset_menu")
 	var manager := EditorInterface.get_editor_undo_redo()
 	var history := manager.get_history_undo_redo(manager.get_object_history_id(stage))
 	history.undo()

@@ -140,8 +140,10 @@ fn ask_where_to_save(preset: Gd<FluidPreset>) {
     dialog.set_file_mode(FileMode::SAVE_FILE);
     dialog.set_title("Save This Look as a Preset");
     dialog.set_filters(&PackedStringArray::from(["*.tres".into()]));
-    let save = move |arguments: &[&Variant]| save(preset.clone(), &arguments[0].stringify());
-    dialog.connect("file_selected", &Callable::from_fn("fluid_fx_save_preset", save));
+    let mut saver = FluidPresetSaver::new_alloc();
+    saver.bind_mut().preset = Some(preset);
+    dialog.add_child(&saver);
+    dialog.connect("file_selected", &saver.callable("_save"));
     let close = dialog.callable("queue_free");
     dialog.connect("file_selected", &close.unbind(1));
     dialog.connect("canceled", &close);
@@ -149,16 +151,28 @@ fn ask_where_to_save(preset: Gd<FluidPreset>) {
     dialog.popup_file_dialog();
 }
 
-fn save(mut preset: Gd<FluidPreset>, path: &GString) {
-    match ResourceSaver::singleton().save_ex(&preset).path(path).done() {
-        Error::OK => {
-            // A preset that was loaded from that file before is out of date.
-            preset.take_over_path(path);
-            let project = EditorInterface::singleton().get_resource_filesystem();
-            project.into_iter().for_each(|mut files| files.update_file(path));
-        }
-        error => {
-            godot_error!("The preset could not be saved as \"{path}\" ({error:?}). Choose another place.")
+/// Waits for the dialog. A closure would not survive a reload of the library.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = Node)]
+struct FluidPresetSaver {
+    preset: Option<Gd<FluidPreset>>,
+}
+
+#[godot_api]
+impl FluidPresetSaver {
+    #[func]
+    fn _save(&self, path: GString) {
+        let Some(mut preset) = self.preset.clone() else { return };
+        match ResourceSaver::singleton().save_ex(&preset).path(&path).done() {
+            Error::OK => {
+                // A preset that was loaded from that file before is out of date.
+                preset.take_over_path(&path);
+                let project = EditorInterface::singleton().get_resource_filesystem();
+                project.into_iter().for_each(|mut files| files.update_file(&path));
+            }
+            error => {
+                godot_error!("The preset could not be saved as \"{path}\" ({error:?}). Choose another place.")
+            }
         }
     }
 }
