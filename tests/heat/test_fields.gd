@@ -129,7 +129,8 @@ func test_a_surface_shows_the_ink_as_the_controller_would() -> void:
 	var view := {"projection": Camera3D.PROJECTION_ORTHOGONAL, "size": 5.0, "position": Vector3.BACK}
 	add_child(Rig.configure(Camera3D.new(), view))
 	var rig := _feeding(quad.material_override)
-	rig.add_dot(Vector2(10, -10), {"input_radius": 0.15, "edge_hardness": 8.0, "input_color": Color(0.8, 0.4, 0)})
+	var orange := {"input_radius": 0.15, "edge_hardness": 8.0, "input_color": Color(0.8, 0.4, 0)}
+	rig.add_dot(Vector2(10, -10), orange)
 	await frames(2)
 	check_near(last_frame().get_pixel(170, 110), Color(0.8, 0.4, 0), 0.04, "the ink")
 	check_near(last_frame().get_pixel(150, 130), Color.BLUE, 0.04, "the bare surface")

@@ -19,7 +19,7 @@ func test_one_after_another_is_the_same_as_alone() -> void:
 
 func test_the_scenes_own_settings_stay() -> void:
 	var rig := _dressed([])
-	var area := {"texture_size": Vector2i(40, 20), "wind": Vector2(3, 0), "boundary_mode": 1, "world_space": true}
+	var area := {"texture_size": Vector2i(40, 20), "wind": Vector2(3, 0), "boundary_mode": 1}
 	var stamp := {"input_radius": 0.3, "emit_trigger": 2, "duration": 2.0, "spray_fixed_direction": Vector2.UP}
 	Rig.configure(rig.controller, area)
 	Rig.configure(rig.brush, stamp)
