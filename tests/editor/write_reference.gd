@@ -18,7 +18,13 @@ force's reach and direction in yellow, and what a capture sees in orange.
 """
 ## The classes that come first. Others follow by name.
 const LEADING: PackedStringArray = [
-	"FluidSimulationController", "FluidBrushNode", "FluidEffectNode", "FluidObstacleNode", "FluidSensorNode", "GroupNoiseCaptureViewport", "FluidPool"
+	"FluidSimulationController",
+	"FluidBrushNode",
+	"FluidEffectNode",
+	"FluidObstacleNode",
+	"FluidSensorNode",
+	"GroupNoiseCaptureViewport",
+	"FluidPool"
 ]
 const MARKUP: Dictionary[String, String] = {
 	"[br]": "\n", "[code]": "`", "[/code]": "`", "[b]": "**", "[/b]": "**", "[i]": "*", "[/i]": "*"
@@ -103,7 +109,9 @@ func _write_table(title: String, heads: Array[String], rows: Array[Array]) -> vo
 		return
 	_lines.append("\n### %s\n\n| %s |\n|%s" % [title, " | ".join(heads), "---|".repeat(heads.size())])
 	for row: Array in rows:
-		var cells := row.map(func(cell: String) -> String: return cell.replace("|", "\\|").replace("\n", "<br>"))
+		var cells := row.map(
+			func(cell: String) -> String: return cell.replace("|", "\\|").replace("\n", "<br>")
+		)
 		_lines.append("| %s |" % " | ".join(cells))
 
 
@@ -139,7 +147,9 @@ func _values(property: Dictionary) -> String:
 		PROPERTY_HINT_TOOL_BUTTON:
 			return "button"
 		PROPERTY_HINT_ENUM:
-			return ", ".join(Array(parts).map(func(choice: String) -> String: return choice.get_slice(":", 0)))
+			return ", ".join(
+				Array(parts).map(func(choice: String) -> String: return choice.get_slice(":", 0))
+			)
 		PROPERTY_HINT_RANGE:
 			var low := ("…" if "or_less" in parts else "") + parts[0]
 			var high := parts[1] + ("…" if "or_greater" in parts else "")

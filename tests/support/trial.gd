@@ -64,12 +64,16 @@ func _uncut_dot() -> void:
 
 func _sensed_dot() -> void:
 	_dot()
-	add_named(FluidSensorNode.new(), "Sensor").add_child(configure(CollisionShape2D.new(), {"shape": circle(8)}))
+	add_named(FluidSensorNode.new(), "Sensor").add_child(
+		configure(CollisionShape2D.new(), {"shape": circle(8)})
+	)
 
 
 func _walled_dot() -> void:
 	_dot()
-	add_named(FluidObstacleNode.new(), "Wall").add_child(configure(CollisionShape2D.new(), {"shape": circle(8)}))
+	add_named(FluidObstacleNode.new(), "Wall").add_child(
+		configure(CollisionShape2D.new(), {"shape": circle(8)})
+	)
 
 
 func _edge_dot() -> void:

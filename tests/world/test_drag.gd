@@ -4,7 +4,9 @@ extends "res://world/world_test.gd"
 
 func test_bodies_of_any_mass_approach_the_flow_and_never_pass_it() -> void:
 	var rig := flooded({"texture_size": Vector2i(64, 48), "boundary_mode": 2, "max_velocity": 0.5})
-	var wind := {"force_mode": FluidEffectNode.FORCE_DIRECTION, "direction_vector": Vector2.RIGHT, "strength": 10.0}
+	var wind := {
+		"force_mode": FluidEffectNode.FORCE_DIRECTION, "direction_vector": Vector2.RIGHT, "strength": 10.0
+	}
 	rig.add_effect(Rig.circle(2000), wind)
 	await frames(6)
 	var speed := rig.flow().at(Vector2.ZERO).x

@@ -2,7 +2,9 @@ extends "res://world/world_test.gd"
 ## Where an obstacle is solid, for each source of its form.
 
 const ZERO := Vector2.ZERO
-const ELL := [Vector2(-20, -20), Vector2(0, -20), Vector2(0, 0), Vector2(20, 0), Vector2(20, 20), Vector2(-20, 20)]
+const ELL := [
+	Vector2(-20, -20), Vector2(0, -20), Vector2(0, 0), Vector2(20, 0), Vector2(20, 20), Vector2(-20, 20)
+]
 
 
 func test_every_kind_of_shape_is_solid_where_it_collides() -> void:
@@ -12,7 +14,9 @@ func test_every_kind_of_shape_is_solid_where_it_collides() -> void:
 	var corner := [Vector2(-20, 9), Vector2(21, 9), Vector2(21, 9), Vector2(21, -20)]
 	var concave := Rig.configure(ConcavePolygonShape2D.new(), {"segments": corner})
 	var segment := Rig.configure(SegmentShape2D.new(), {"a": Vector2(-20, -20), "b": Vector2(20, 20)})
-	var ground := Rig.configure(WorldBoundaryShape2D.new(), {"normal": Vector2(-0.6, -0.8), "distance": -10.0})
+	var ground := Rig.configure(
+		WorldBoundaryShape2D.new(), {"normal": Vector2(-0.6, -0.8), "distance": -10.0}
+	)
 	var cases := [
 		[Rig.circle(20), [ZERO, Vector2(17, 0)], [Vector2(17, 17), Vector2(23, 0)]],
 		[box(60, 20), [Vector2(27, 7)], [Vector2(0, 13), Vector2(33, 0)]],
@@ -72,7 +76,8 @@ func test_a_body_or_an_area_lends_its_shapes_where_it_is() -> void:
 
 func test_a_sprite_is_solid_where_its_frame_is_opaque() -> void:
 	# The first frame is opaque at its top left, and the second at its bottom right.
-	var opaque := func(uv: Vector2) -> Color: return Color(1, 1, 1, float(uv.x < 0.25 if uv.y < 0.5 else uv.x > 0.75))
+	var opaque := func(uv: Vector2) -> Color:
+		return Color(1, 1, 1, float(uv.x < 0.25 if uv.y < 0.5 else uv.x > 0.75))
 	var sheet := Rig.texture(Vector2i(80, 40), opaque)
 	var rig := flooded()
 	var sprite: Sprite2D = Rig.configure(Sprite2D.new(), {"texture": sheet, "hframes": 2})
@@ -165,14 +170,18 @@ func test_copies_moved_and_reloaded_nodes_work() -> void:
 	var rig := flooded()
 	var body := shaped(StaticBody2D.new(), rig, Rig.circle(8), {"position": Vector2(-40, 0)})
 	var wall := obstacle(body, null, {"source_path": ^"..", "collision_layer": 3})
-	var feeler := shaped(FluidSensorNode.new(), body, Rig.circle(4), {"position": Vector2(0, 20), "threshold": 0.3})
+	var feeler := shaped(
+		FluidSensorNode.new(), body, Rig.circle(4), {"position": Vector2(0, 20), "threshold": 0.3}
+	)
 	await frames(2)
 	for node: Node in body.find_children("*", "", true, false):
 		node.owner = body
 	var scene := PackedScene.new()
 	scene.pack(body)
 	check_eq(ResourceSaver.save(scene, "user://world.tscn"), OK)
-	var loaded: Node2D = ResourceLoader.load("user://world.tscn", "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+	var loaded: Node2D = (
+		ResourceLoader.load("user://world.tscn", "", ResourceLoader.CACHE_MODE_IGNORE).instantiate()
+	)
 	DirAccess.remove_absolute("user://world.tscn")
 	rig.add_named(loaded, "Loaded", {"position": ZERO})
 	var copy := rig.add_named(body.duplicate(), "Copy", {"position": Vector2(40, 0)})
@@ -203,7 +212,10 @@ func test_bad_input_is_named_once_and_the_rest_goes_on() -> void:
 		[sensor(rig, WorldBoundaryShape2D.new()), 'the shape "CollisionShape2D" has no end'],
 		[sensor(rig, box(9, 9), {"drag_body_path": ^".."}), 'drag_body_path is ".."'],
 		[sensor(rig, box(9, 9), {"threshold": NAN}), "threshold cannot be"],
-		[obstacle(rig, box(9, 9), {"collision_layer": -1, "position": Vector2(30, 30)}), "collision_layer cannot be"],
+		[
+			obstacle(rig, box(9, 9), {"collision_layer": -1, "position": Vector2(30, 30)}),
+			"collision_layer cannot be"
+		],
 	]
 	for case: Array in cases:
 		var early: bool = case[1].ends_with("cannot be")

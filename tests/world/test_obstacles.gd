@@ -7,7 +7,9 @@ const AWAKE := {"auto_sleep_enabled": false}
 
 func test_a_jet_at_the_speed_limit_does_not_pass_a_thin_wall_in_five_seconds() -> void:
 	var rig := Rig.new(self, {"texture_size": Vector2i(96, 48), "dye_hard_clear_threshold": 0.0})
-	var jet := {"spray_direction_mode": 1, "spray_force": 5.0, "spray_force_limit": 50.0, "dye_diffusion": 1.0}
+	var jet := {
+		"spray_direction_mode": 1, "spray_force": 5.0, "spray_force_limit": 50.0, "dye_diffusion": 1.0
+	}
 	rig.add_pen(jet.merged({"position": Vector2(-16, 0), "spray_spread_degrees": 5.0, "input_radius": 0.15}))
 	obstacle(self, box(4, 200), {"position": Rig.MIDDLE})
 	set_fps(46)
@@ -63,6 +65,8 @@ func test_appearing_jumping_turning_around_and_waking_push_nothing() -> void:
 		"turning around": func() -> void: wall.scale.x = -1,
 		"refresh()":
 		func() -> void:
+## What obstacles do to the fluid, and which controllers they reach.
+
 			wall.position.x = 14
 			wall.refresh(),
 	}
@@ -97,7 +101,9 @@ func test_layers_and_canvases_decide_who_meets() -> void:
 	add_child(layer)
 	var wall := obstacle(self, box(10, 10), {"position": Rig.MIDDLE, "collision_layer": 0b110})
 	obstacle(layer, box(10, 10), {"position": Rig.MIDDLE + Vector2(20, 0)})
-	var feeler := sensor(self, box(10, 10), {"position": Rig.MIDDLE + Vector2(-20, 0), "collision_mask": 1 << 31 | 2})
+	var feeler := sensor(
+		self, box(10, 10), {"position": Rig.MIDDLE + Vector2(-20, 0), "collision_mask": 1 << 31 | 2}
+	)
 	var plain := flooded(SMALL)
 	var masked := flooded(SMALL.merged({"collision_mask": 0b101, "collision_layer": 1 << 31}))
 	var above := flooded(SMALL.merged({"collision_mask": 0xFFFFFFFF, "collision_layer": 2}), layer)

@@ -15,7 +15,9 @@ func shaped(node: Node2D, parent: Node, outline: Variant, settings: Dictionary =
 	if outline is Shape2D:
 		node.add_child(Rig.configure(CollisionShape2D.new(), {"shape": outline}), true)
 	elif outline != null:
-		node.add_child(Rig.configure(CollisionPolygon2D.new(), {"polygon": PackedVector2Array(outline)}), true)
+		node.add_child(
+			Rig.configure(CollisionPolygon2D.new(), {"polygon": PackedVector2Array(outline)}), true
+		)
 	parent.add_child(Rig.configure(node, settings), true)
 	return node
 
@@ -76,7 +78,9 @@ func ink_in(ink: Ink, rect: Rect2) -> float:
 
 func tile_map() -> TileMapLayer:
 	var atlas := TileSetAtlasSource.new()
-	atlas.texture = ImageTexture.create_from_image(Image.create_empty(4 * TILE, TILE, false, Image.FORMAT_RGBA8))
+	atlas.texture = ImageTexture.create_from_image(
+		Image.create_empty(4 * TILE, TILE, false, Image.FORMAT_RGBA8)
+	)
 	var layer := TileMapLayer.new()
 	layer.tile_set = TileSet.new()
 	layer.tile_set.add_physics_layer()
