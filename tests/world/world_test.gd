@@ -10,7 +10,7 @@ const LEDGE := Vector2i(2, 0)
 const FLOOR := Vector2i(3, 0)
 
 
-## Puts [param outline], a Shape2D or the points of a polygon, under [param node], and that under [param parent].
+## Gives [param node] a shape, which is a Shape2D or the points of a polygon, and a parent.
 func shaped(node: Node2D, parent: Node, outline: Variant, settings: Dictionary = {}) -> Node2D:
 	if outline is Shape2D:
 		node.add_child(Rig.configure(CollisionShape2D.new(), {"shape": outline}), true)
