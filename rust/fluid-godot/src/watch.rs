@@ -14,6 +14,22 @@ pub struct Watch {
     signal: &'static str,
     changed: Arc<AtomicBool>,
     listener: Callable,
+    _ear: Gd<FluidSignalListener>,
+}
+
+/// Stands in for a closure, of whose connections gdext warns when the editor quits or reloads.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = RefCounted)]
+struct FluidSignalListener {
+    heard: Arc<AtomicBool>,
+}
+
+#[godot_api]
+impl FluidSignalListener {
+    #[func]
+    fn _hear(&self) {
+        self.heard.store(true, Ordering::Relaxed);
+    }
 }
 
 impl<K, V> Default for Derived<K, V> {
@@ -38,10 +54,10 @@ impl<K: PartialEq, V: Clone> Derived<K, V> {
 impl Watch {
     pub fn new(mut object: Gd<Object>, signal: &'static str) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
-        let flag = changed.clone();
-        let listener = Callable::from_sync_fn("fluid_fx_watch", move |_| flag.store(true, Ordering::Relaxed));
+        let ear = Gd::from_object(FluidSignalListener { heard: changed.clone() });
+        let listener = ear.callable("_hear");
         object.connect(signal, &listener);
-        Self { object, signal, changed, listener }
+        Self { object, signal, changed, listener, _ear: ear }
     }
 
     /// Whether the signal was emitted since the last call.
