@@ -204,6 +204,8 @@ fn main(
     let push = 0.5 * (own.push + vec2f(left.push.x, top.push.y));
     let moved = advected(cell, 0.5 * (own.travel + left.travel), 0.5 * (own.travel + top.travel));
     let gradient = (pressure.x - pressure.yz) * now.per_cell;
-    let pushed = keep * (moved + 0.5 * gradient) + push - rules().pressure_carry * gradient;
+    // The limit in `keep` comes from the velocity texture, which cannot tell how far over it a face is.
+    let limited = clamp(moved + 0.5 * gradient, vec2f(-rules().max_speed), vec2f(rules().max_speed));
+    let pushed = keep * limited + push - rules().pressure_carry * gradient;
     set_face_velocity(PLANE_MOVED, cell, hold(cell, hold_solid(cell, pushed)));
 }
