@@ -30,7 +30,8 @@ fn sharp_ink(corner: vec2i, t: vec2f, area: f32) -> vec4f {
         // one, but its result stays within these four.
         let first = corner - vec2i(round(now.scroll_shift));
         let solid = vec4<bool>(
-            is_solid_texel(first), is_solid_texel(first + vec2i(1, 0)), is_solid_texel(first + vec2i(0, 1)), is_solid_texel(first + 1),
+            is_solid_texel(first), is_solid_texel(first + vec2i(1, 0)),
+            is_solid_texel(first + vec2i(0, 1)), is_solid_texel(first + 1),
         );
         if any(solid) {
             let weights = select(vec2f(1.0 - t.x, t.x).xyxy * vec2f(1.0 - t.y, t.y).xxyy + 1e-6, vec4f(0.0), solid);
@@ -45,10 +46,13 @@ fn sharp_ink(corner: vec2i, t: vec2f, area: f32) -> vec4f {
     let p = vec2f(corner);
     let top = mix(a, b, t.x);
     let bottom = mix(c, d, t.x);
-    let row = mat4x4f(ink_between(p + vec2f(-1.0, t.y)), mix(a, c, t.y), mix(b, d, t.y), ink_between(p + vec2f(2.0, t.y)));
+    let row = mat4x4f(
+        ink_between(p + vec2f(-1.0, t.y)), mix(a, c, t.y), mix(b, d, t.y), ink_between(p + vec2f(2.0, t.y)),
+    );
     let column = mat4x4f(ink_between(p + vec2f(t.x, -1.0)), top, bottom, ink_between(p + vec2f(t.x, 2.0)));
     let widening = (area - 1.0) / 48.0 * vec4f(1.0, -1.0, -1.0, 1.0);
-    return clamp(row * (cubic_weights(t.x) + widening) + column * (cubic_weights(t.y) + widening) - mix(top, bottom, t.y), low, high);
+    let cubics = row * (cubic_weights(t.x) + widening) + column * (cubic_weights(t.y) + widening);
+    return clamp(cubics - mix(top, bottom, t.y), low, high);
 }
 
 // How much the step thickens the ink at `point`. Where suction packs it, the same ink is scaled step
@@ -62,7 +66,8 @@ fn thickening(point: vec2f, thinning: f32) -> f32 {
     let down = vec2f(0.0, 1.0) + motion_at(point - vec2f(0.0, half.y)).xy - motion_at(point + vec2f(0.0, half.y)).xy;
     // A tight vortex upsets this measure, so it may only correct the plain one.
     let leeway = 0.5 * abs(thinning);
-    return exp(clamp(clamp(log(max(across.x * down.y - across.y * down.x, 0.1)), -thinning - leeway, leeway - thinning), -2.0, 1.0));
+    let measured = log(max(across.x * down.y - across.y * down.x, 0.1));
+    return exp(clamp(clamp(measured, -thinning - leeway, leeway - thinning), -2.0, 1.0));
 }
 
 fn advect(texel: vec2i) {

@@ -62,7 +62,8 @@ fn diffusion(texel: vec2i, own: vec4f, diffusivity: f32) -> vec4f {
     let place = vec2f(texel) + 0.5;
     let a = way * per_unit;
     let b = vec2f(-way.y, way.x) * per_unit;
-    return MAX_EXCHANGE * (moved_at(place + a) + moved_at(place - a) + moved_at(place + b) + moved_at(place - b) - 4.0 * own);
+    let around = moved_at(place + a) + moved_at(place - a) + moved_at(place + b) + moved_at(place - b);
+    return MAX_EXCHANGE * (around - 4.0 * own);
 }
 
 // Spreads ink as fast as a converging flow squeezes it. Without this it would collapse into one
@@ -98,7 +99,8 @@ fn aged(texel: vec2i, point: vec2f, spreading: ptr<function, bool>) -> vec4f {
     var rate = traits.x;
     if rules().distance_decay > 0.0 || rules().speed_decay > 0.0 {
         let travelled = unweighted(fade, textureSampleLevel(next_cargo, bilinear, flow_uv(point), 0.0)).cargo.x;
-        rate += rules().distance_decay * travelled + rules().speed_decay * length(motion_at(point).xy * now.texel) / now.dt;
+        let speed = length(motion_at(point).xy * now.texel) / now.dt;
+        rate += rules().distance_decay * travelled + rules().speed_decay * speed;
     }
     let kept = max(exp(-rate * now.dt) - (traits.y + rules().evaporation) * now.dt / ink.a, 0.0);
     *spreading = traits.z > STRONG_DIFFUSIVITY && ink.a * kept > own.a;

@@ -67,7 +67,7 @@ impl Passes<'_> {
     /// One time step: carry the flow and the ink, inject and confine, diffuse, paint, project.
     ///
     /// The ink moves with the flow that the step began with. It therefore needs no stage of its own,
-    /// and runs beside the small passes of the pressure solve, which leave most of the GPU idle.
+    /// and runs beside the last two stages of the pressure solve, which leave much of the GPU idle.
     pub fn time_step(&mut self, pictures: Extra, viscosity: &Viscosity, cycles: u32) {
         let flow = self.fields.layout.flow;
         let (advect_flow, finish_ink) = match pictures {

@@ -121,7 +121,8 @@ fn apply_force(parcel: ptr<function, Parcel>, force: Force) {
         let way = transformed(force.from_path, direction_of(path.zw) * sign(force.strength) + lean);
         // It also takes away the flow across the path, or a fast current would fly out of every bend.
         let grip = 1.0 - exp(-PATH_GRIP * abs(force.strength * speed) * now.dt);
-        (*parcel).push += grip * (direction_of(way) * abs(force.strength) * speed - (*parcel).velocity - (*parcel).push);
+        let wanted = direction_of(way) * abs(force.strength) * speed;
+        (*parcel).push += grip * (wanted - (*parcel).velocity - (*parcel).push);
     }
     @if(textured)
     if force.mode == FORCE_TEXTURE {

@@ -154,7 +154,8 @@ fn block_at(level: Level, row: i32, thread: vec2i) -> Block {
     let top = span_at(row, 1, 2 * thread.y);
     let bottom = span_at(row, 1, 2 * thread.y + 1);
     let index = vec2i(top.cell, bottom.cell).xxyy * level.size.x + vec2i(left.cell, right.cell).xyxy;
-    return Block(left, right, top, bottom, vec2f(left.width, right.width).xyxy, vec2f(top.width, bottom.width).xxyy, index);
+    let widths = vec2f(left.width, right.width).xyxy;
+    return Block(left, right, top, bottom, widths, vec2f(top.width, bottom.width).xxyy, index);
 }
 
 fn read_block(start: i32, block: Block) -> vec4f {
@@ -182,9 +183,10 @@ struct Faces {
 
 fn faces_of(block: Block, row: i32, thread: vec2i) -> Faces {
     let aspect = now.cell.yx * now.per_cell;
-    let across = aspect.x * vec3f(block.left.conductance, block.right.conductance, span_at(row, 0, 2 * thread.x + 2).conductance);
-    let down = aspect.y * vec3f(block.top.conductance, block.bottom.conductance, span_at(row, 1, 2 * thread.y + 2).conductance);
-    return Faces(block.heights * across.xyxy, block.heights * across.yzyz, block.widths * down.xxyy, block.widths * down.yyzz);
+    let beyond = vec2f(span_at(row, 0, 2 * thread.x + 2).conductance, span_at(row, 1, 2 * thread.y + 2).conductance);
+    let x = aspect.x * vec3f(block.left.conductance, block.right.conductance, beyond.x);
+    let y = aspect.y * vec3f(block.top.conductance, block.bottom.conductance, beyond.y);
+    return Faces(block.heights * x.xyxy, block.heights * x.yzyz, block.widths * y.xxyy, block.widths * y.yyzz);
 }
 
 fn smoothen(index: i32, faces: Faces, areas: vec4f, flux: vec4f, guess: vec4f) {
@@ -219,7 +221,8 @@ fn solve(coarsest: i32, finest: i32, origin: vec2i, thread: vec2i, trapped: f32)
     workgroupBarrier();
     if first > coarsest {
         let block = block_at(level, first - finest, thread);
-        publish(index, select(vec4f(0.0), read_block(level.pressure, block), block.widths * block.heights > vec4f(0.0)));
+        let present = block.widths * block.heights > vec4f(0.0);
+        publish(index, select(vec4f(0.0), read_block(level.pressure, block), present));
         level = finer(level);
     }
     for (var number = coarsest; number >= finest; number--) {
