@@ -47,7 +47,13 @@ func _brush_modes() -> Dictionary:
 	return {
 		"Flat nib": {"brush_shape": 1, "scale": Vector2(1.4, 0.2), "force_scale": 0.0, "edge_hardness": 6.0},
 		"Radial gradient": {"inject_color_mode": 1, "gradient_texture": rainbow},
-		"Spray": {"spray_force": 0.12, "spray_direction_mode": 1, "spray_fixed_direction": Vector2.UP, "spray_spread_degrees": 30.0},
+		"Spray":
+		{
+			"spray_force": 0.12,
+			"spray_direction_mode": 1,
+			"spray_fixed_direction": Vector2.UP,
+			"spray_spread_degrees": 30.0,
+		},
 		"Outflow and diffusion": {"spray_outflow_strength": 0.12, "dye_diffusion": 0.8},
 	}
 

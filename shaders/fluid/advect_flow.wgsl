@@ -30,6 +30,8 @@ const FLOW_TILE: u32 = 15;
 const CONFINEMENT_REACH: f32 = 0.006;
 // Per second. A vortex that spins faster is fed less, or it would shrink to a few cells and never die.
 const SATED_CURL: f32 = 40.0;
+// So is one that spins slower than this, or rounding noise would grow into eddies in a smooth wind.
+const FAINT_CURL: f32 = 1.0;
 // Denser ink weighs no more, so that a pile from suction does not fall like a stone.
 const HEAVIEST: f32 = 2.0;
 // The weight of the traits around a cell, through which they reach where ink is about to diffuse.
@@ -67,7 +69,7 @@ fn confinement(origin: vec2f, curl: f32) -> vec2f {
     );
     // Where the curl is level there is no centre to turn around, only rounding noise.
     let towards = slope / (length(slope) + 0.1 * abs(curl) + 1e-6);
-    let fed = curl / (1.0 + curl * curl / (SATED_CURL * SATED_CURL));
+    let fed = curl * saturate(abs(curl) / FAINT_CURL) / (1.0 + curl * curl / (SATED_CURL * SATED_CURL));
     return rules().confinement * now.dt * fed * vec2f(towards.y, -towards.x);
 }
 
