@@ -7,7 +7,7 @@ import package::fluid::lib::fields::{GROUP_SIDE, INK_ROWS, ink_out, moved_ink, n
 import package::fluid::lib::bins::bin;
 import package::fluid::lib::edges::{flow_uv, fold, fold_uv};
 import package::fluid::lib::numbers::{compass, hash, round_randomly};
-import package::fluid::lib::paint::{BLEED_REACH, bleed, paint};
+import package::fluid::lib::paint::{bleed, paint};
 import package::fluid::lib::solids::{free_share, has_solids, is_solid_texel};
 import package::fluid::lib::touch::{crossing_of, nearest_spot, stamp_reach, touch_of};
 import package::fluid::lib::trace::motion_at;
@@ -127,7 +127,7 @@ fn finish(texel: vec2i) {
             let segment = segments[words[n]];
             let line = crossing_of(segment, point, travel);
             let miss = length(nearest_spot(line));
-            if miss > 1.0 + BLEED_REACH {
+            if miss > segment.reach {
                 continue;
             }
             let brush = brushes[segment.brush];

@@ -157,6 +157,7 @@ impl Stroke {
             velocity: self.impulse + (end - start) / seconds,
             spray_direction: self.path.aim(span.y),
             duration: seconds,
+            reach: if self.textured { self.reach * SQRT_2 } else { self.reach },
             brush: self.brush,
             flags: self.flags,
             ..Default::default()

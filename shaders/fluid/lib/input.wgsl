@@ -167,6 +167,8 @@ struct Segment {
     spray_direction: vec2f,
     // For how long it pushes the fluid.
     duration: f32,
+    // The radius, in stamp space, beyond which it leaves the ink alone.
+    reach: f32,
     brush: u32,
     flags: u32,
 }
