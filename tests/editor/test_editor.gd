@@ -109,6 +109,89 @@ func test_gizmos_follow_a_siblings_size() -> void:
 		check(not _is_pink(brush.position + rim * (300 - side)), "no outline of the other size")
 
 
+func test_the_preview_plays_pauses_clears_and_stops() -> void:
+	await _open_for_preview()
+	brush.emit_mode = FluidBrushNode.EMIT_MODE_MOUSE
+	brush.emit_trigger = FluidBrushNode.EMIT_TRIGGER_CLICK
+	brush.temperature = 1.0
+	await frames(2)
+	check_eq(fluid.get_dye_texture().get_width(), 1, "no buffers while it is off")
+	await _press("Play", 12)
+	check_greater(_ink(), 100.0, "a Click brush paints by itself")
+	for view: int in [1, 2, 3, 4, 0]:
+		_control("View").select(view)
+		await frames(2)
+		save_frame(last_frame(), "preview/view_%d" % view)
+		var corner := _shown(Vector2(-90, -90))
+		check(view == 0 or corner != _shown(Vector2(-110, -110)), "view %d covers the area" % view)
+	await _press("Play", 2)
+	var paused := _ink()
+	await frames(2)
+	check_eq(_ink(), paused, "paused")
+	await _press("Clear", 2)
+	check_eq(_ink(), 0.0, "cleared")
+	_control("Motion").select(2)
+	brush.emit_trigger = FluidBrushNode.EMIT_TRIGGER_SIGNAL
+	brush.input_color = Color.RED
+	await _press("Play", 3)
+	check_near(_shown(brush.position), Color.RED, 0.5, "a Signal brush stamps at its node, as edited")
+	fluid.dye_base_ink_opacity = 0.0
+	await frames(2)
+	check_less(_shown(brush.position).r, 0.5, "an edit shows")
+	_control("Motion").select(0)
+	await _press("Stop", 2)
+	check_eq(fluid.get_dye_texture().get_width(), 1, "the buffers are given back")
+
+
+func test_the_preview_leaves_nothing_in_the_scene() -> void:
+	await _open_for_preview()
+	var capture := GroupNoiseCaptureViewport.new()
+	stage.add_child(capture, true)
+	capture.owner = stage
+	capture.setup_children()
+	for layer: SubViewport in capture.get_children():
+		layer.owner = stage
+		layer.size = Vector2i(8, 8)
+	brush.duration = 0.05
+	fluid.free_when_finished = true
+	fluid.woke_up.connect(stage.queue_free)
+	var before := _saved_text(stage)
+	_control("Motion").select(1)
+	await _press("Play", 5)
+	_control("Motion").select(0)
+	check_greater(_ink(), 10.0, "it ran")
+	check_eq(capture.get_child(1).size, Vector2i(200, 200), "and so did the capture")
+	stage.propagate_notification(NOTIFICATION_EDITOR_PRE_SAVE)
+	check_eq(_saved_text(stage), before, "saved while it plays")
+	await frames(2)
+	EditorInterface.open_scene_from_path(POOL_SCENE)
+	await frames(3)
+	check(not _control("Stop").visible, "another scene stops it")
+	check_eq(fluid.get_dye_texture().get_width(), 1, "and frees its buffers")
+	check_eq(_saved_text(stage), before, "saved afterwards")
+
+
+func test_the_bake_button_shows_progress_and_writes_a_flipbook() -> void:
+	await _open_for_preview()
+	var baker := FluidBakerNode.new()
+	baker.output_path = "user://editor_bake.png"
+	baker.frame_count = 2
+	baker.frame_rate = 60.0
+	baker.frame_size = Vector2i(32, 0)
+	stage.add_child(baker)
+	var before := _saved_text(stage)
+	baker.bake_flipbook.call()
+	var dialog: AcceptDialog = EditorInterface.get_base_control().get_node("FluidProgress")
+	dialog.get_ok_button().pressed.emit()
+	check_eq(await baker.finished, ERR_SKIP, "cancelled in the dialog")
+	await frames(2)
+	baker.bake_flipbook.call()
+	check_eq(await baker.finished, OK)
+	check_eq(Image.load_from_file(baker.output_path).get_size(), Vector2i(64, 32))
+	check_eq(fluid.get_dye_texture().get_width(), 1, "the edited controller did not run")
+	check_eq(_saved_text(stage), before, "the scene")
+
+
 func test_the_plugin_adds_the_pool_whose_settings_stay_in_the_project() -> void:
 	var project_text := FileAccess.get_file_as_string("res://project.godot")
 	EditorInterface.set_plugin_enabled("fluid_fx", true)
@@ -160,6 +243,39 @@ func _open_stage() -> void:
 	fluid = stage.get_node("Fluid")
 	brush = stage.get_node("Brush")
 	effect = stage.get_node("Force")
+
+
+func _open_for_preview() -> void:
+	await _open_stage()
+	EditorInterface.set_main_screen_editor("2D")
+	brush.input_radius = 0.1
+	stage.position = Vector2(130, 130)
+	set_fps(30.0)
+	await frames(1)
+
+
+func _control(control_name: String) -> Button:
+	return EditorInterface.get_base_control().find_child("FluidPreview", true, false).get_node(control_name)
+
+
+func _press(button: String, frame_count: int) -> void:
+	_control(button).pressed.emit()
+	await frames(frame_count)
+
+
+## The sum of the density.
+func _ink() -> float:
+	var values := fluid.get_dye_image().get_data().to_float32_array()
+	var sum := 0.0
+	for index: int in range(3, values.size(), 4):
+		sum += values[index]
+	return sum
+
+
+## The colour that the editor's view has at a point of the stage, without gizmos.
+func _shown(point: Vector2) -> Color:
+	var view := EditorInterface.get_editor_viewport_2d()
+	return view.get_texture().get_image().get_pixelv(view.global_canvas_transform * stage.to_global(point))
 
 
 func _settle() -> void:

@@ -1,7 +1,9 @@
 //! The Fluid FX GDExtension: its nodes, and the runner that records their passes on Godot's GPU device.
 
+mod bake;
 mod brush;
 mod capture;
+mod clock;
 mod complaints;
 mod controller;
 mod convert;
@@ -13,6 +15,7 @@ mod obstacle;
 mod pictures;
 mod pool;
 mod preset;
+mod preview;
 mod profiler;
 mod properties;
 mod scheduler;

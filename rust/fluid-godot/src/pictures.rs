@@ -139,12 +139,16 @@ pub fn viewport_of(node: &Node, texture: &Gd<ViewportTexture>) -> Option<Gd<View
     let by_path = texture
         .get_local_scene()
         .and_then(|scene| crate::complaints::find_node(&scene, &texture.get_viewport_path_in_scene()));
-    let viewport = by_path.or_else(|| {
+    // A texture with a path is saved with its scene, and the note would be too.
+    if by_path.is_some() {
+        return by_path;
+    }
+    let viewport = {
         let root = node.get_tree().get_root()?;
         let others = root.find_children_ex("*").type_("Viewport").owned(false).done();
         let mut all = others.iter_shared().map(Gd::cast::<Viewport>).chain([root.upcast()]);
         all.find(|viewport| viewport.get_texture().as_ref() == Some(texture))
-    })?;
+    }?;
     texture.clone().set_meta(KEY, &viewport.instance_id().to_variant());
     Some(viewport)
 }

@@ -11,7 +11,11 @@ use crate::complaints::find_node;
 use crate::controller::{MAX_WAITING, Paper};
 use crate::convert::{affine, vec2};
 use crate::drawn::{self, Placement};
+use crate::preview;
 use crate::properties::FAR;
+
+/// Frame lengths are rounded, and must not add a frame to a duration that they divide.
+const ROUNDING: f64 = 1e-5;
 
 /// A brush's running state.
 #[derive(Default)]
@@ -27,6 +31,8 @@ pub(super) struct Emission {
     spawned: bool,
     /// Where each waiting `emit_once()` was called, in the stamps' space, if that was known.
     stamps: Vec<Option<Vec2>>,
+    /// The last round of the preview in which a Signal brush has stamped.
+    pub stamped_round: Option<u32>,
 }
 
 #[godot_api(secondary)]
@@ -34,7 +40,7 @@ impl FluidBrushNode {
     /// Lays one stamp where the brush is now, whatever [member emit_trigger] is. It does nothing while
     /// [member emitting] is off.
     #[func]
-    fn emit_once(&mut self) {
+    pub(super) fn emit_once(&mut self) {
         if self.emission.stamps.len() >= MAX_WAITING {
             let message = format!(
                 "was called over {MAX_WAITING} times before a frame ran. Spread the calls over frames."
@@ -64,9 +70,15 @@ impl FluidBrushNode {
         }
     }
 
+    /// Whether it was `duration` that turned `emitting` off.
+    pub(super) fn has_run_out(&self) -> bool {
+        self.duration > 0.0 && self.emission.elapsed >= self.duration - ROUNDING
+    }
+
     /// Starts anew in the tree. Where waiting stamps were called means nothing there.
     pub(super) fn note_spawning(&mut self) {
         self.emission.spawned = true;
+        self.emission.stamped_round = None;
         self.emission.stamps.fill(None);
         self.break_stroke();
     }
@@ -126,7 +138,9 @@ impl FluidBrushNode {
 
     /// Adds what it gives the controller of `paper` in this frame.
     pub fn emit(&mut self, paper: &Paper, inputs: &mut Vec<BrushInput>) -> Option<()> {
-        let wanted = self.is_triggered() || !self.emission.stamps.is_empty() || self.aims_by_motion();
+        let cue = preview::cue(&self.base());
+        let wanted =
+            cue.is_some() || self.is_triggered() || !self.emission.stamps.is_empty() || self.aims_by_motion();
         (self.emitting && wanted && self.base().can_process() && paper.from_global.is_finite())
             .then_some(())?;
 
@@ -154,7 +168,14 @@ impl FluidBrushNode {
                 .clamp(Vec2::splat(-FAR as f32), Vec2::splat(FAR as f32));
             inputs.extend(position.is_finite().then(|| template.at(finger, contact, position)));
         };
-        let here = self.add_strokes(stroke, placed.transform, &mut add);
+        let here = match cue {
+            Some(cue) => {
+                let (contact, here) = self.rehearse(&cue, paper, placed.transform.translation, stroke);
+                add(MOUSE, contact, here);
+                here
+            }
+            None => self.add_strokes(stroke, placed.transform, &mut add),
+        };
         for place in &self.emission.stamps {
             add(
                 MOUSE,
@@ -199,10 +220,16 @@ impl FluidBrushNode {
         let triggered = self.is_triggered();
         self.emission.pointers.end_frame();
         let Some(elapsed) = elapsed else { return false };
+        if let Some(cue) = preview::cue(&self.base()) {
+            // The preview times the brush itself, so that `emitting` stays as it is to be saved.
+            if cue.delta > 0.0 {
+                self.emission.stamped_round = Some(cue.round);
+            }
+            return self.emitting;
+        }
         if runs && self.duration > 0.0 {
             self.emission.elapsed += f64::from(elapsed);
-            // Frame lengths are rounded, and must not add a frame to a duration that they divide.
-            self.emitting = self.emission.elapsed < self.duration - 1e-5;
+            self.emitting = !self.has_run_out();
             self.note_emitting();
         }
         self.emitting

@@ -12,9 +12,7 @@ impl INode2D for FluidBrushNode {
     fn on_notification(&mut self, what: Notification) {
         match what {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
-                self.membership = Membership::join(Member::Brush(self.to_gd()));
-                self.note_spawning();
-                self.listen_to_pointers();
+                self.rejoin()
             }
             Notification::READY => self.listen_to_pointers(),
             Notification::EXIT_TREE => (self.membership, self.live) = Default::default(),
@@ -33,6 +31,14 @@ impl INode2D for FluidBrushNode {
 }
 
 impl FluidBrushNode {
+    /// Starts or stops running, on entering the tree and with the editor's preview.
+    pub fn rejoin(&mut self) {
+        (self.membership, self.live) = Default::default();
+        self.membership = Membership::join(Member::Brush(self.to_gd()));
+        self.note_spawning();
+        self.listen_to_pointers();
+    }
+
     pub(super) fn changed(&mut self, _property: &str) {
         self.note_emitting();
         // While its children get ready, it can take no other child.

@@ -6,6 +6,7 @@ mod inspector;
 mod lifecycle;
 mod live;
 mod pointer;
+mod rehearsal;
 mod snapshot;
 mod stamp;
 

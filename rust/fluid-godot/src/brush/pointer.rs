@@ -133,7 +133,8 @@ impl FluidBrushNode {
     /// Starts listening if the brush's modes need the pointers.
     pub(super) fn listen_to_pointers(&mut self) {
         let needed = self.emit_mode == Self::EMIT_MODE_MOUSE || self.emit_trigger == Self::EMIT_TRIGGER_CLICK;
-        if !needed || self.membership.is_none() || self.emission.pointers.listener.is_some() {
+        let in_game = !godot::classes::Engine::singleton().is_editor_hint();
+        if !(needed && in_game) || self.membership.is_none() || self.emission.pointers.listener.is_some() {
             return;
         }
         if let Some(viewport) = self.base().get_viewport() {

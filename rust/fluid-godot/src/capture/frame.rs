@@ -24,6 +24,8 @@ pub(super) struct Run {
     /// What its layers go back to the pool in.
     pub bundle: Option<Gd<FluidCaptureLayers>>,
     pub refresh: bool,
+    /// Its layers as they were before the preview.
+    pub found: Option<super::borrowed::Found>,
     /// Whether each layer is being drawn. One that nothing here asks for is, while the game shows its texture.
     drawn: [bool; 2],
     /// How far the noise has moved, in tiles.
@@ -81,6 +83,7 @@ impl GroupNoiseCaptureViewport {
             return Some(false);
         }
         self.run.sheets.clear();
+        self.note_layers();
         if !self.missing_layers().is_empty() {
             self.setup_children();
         }
@@ -179,7 +182,9 @@ impl GroupNoiseCaptureViewport {
     /// `extent` is the captured region's size in shorter sides.
     fn update_noise(&mut self, extent: Vec2) {
         if self.base().can_process() {
-            let moved = vec2(self.noise_scroll_speed) * self.base().get_process_delta_time() as f32;
+            let staged = crate::clock::staged_delta(&self.base());
+            let moved =
+                vec2(self.noise_scroll_speed) * staged.unwrap_or(self.base().get_process_delta_time()) as f32;
             self.run.scroll = (self.run.scroll + moved).fract_gl();
         }
         let noise = self.usable_noise();

@@ -17,13 +17,12 @@ impl INode2D for GroupNoiseCaptureViewport {
     fn on_notification(&mut self, what: Notification) {
         match what {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
-                self.membership = Membership::join(Member::Capture(self.to_gd()));
-                if self.membership.is_some() || self.pool_subviewports {
-                    self.setup_children();
-                }
+                self.rejoin()
             }
+            Notification::EDITOR_PRE_SAVE => self.restore_layers(),
             Notification::EXIT_TREE => {
                 self.membership = None;
+                self.restore_layers();
                 self.run.forget_nodes();
             }
             Notification::PREDELETE => self.return_layers(),
@@ -73,6 +72,17 @@ impl GroupNoiseCaptureViewport {
 }
 
 impl GroupNoiseCaptureViewport {
+    /// Starts or stops running, on entering the tree and with the editor's preview.
+    pub fn rejoin(&mut self) {
+        self.membership = None;
+        self.restore_layers();
+        self.membership = Membership::join(Member::Capture(self.to_gd()));
+        if self.membership.is_some() || self.pool_subviewports {
+            self.note_layers();
+            self.setup_children();
+        }
+    }
+
     pub(super) fn changed(&mut self, property: &str) {
         if Engine::singleton().is_editor_hint() && self.base().is_node_ready() && self.base().is_inside_tree()
         {

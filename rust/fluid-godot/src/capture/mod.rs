@@ -1,5 +1,6 @@
 //! Live pictures of nodes, and `GroupNoiseCaptureViewport`'s exported settings.
 
+mod borrowed;
 mod frame;
 mod inspector;
 mod layers;

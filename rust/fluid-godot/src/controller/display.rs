@@ -12,6 +12,7 @@ use super::feed::Fed;
 use super::ramps::{self, Ramp};
 use super::{FluidSimulationController, Paper};
 use crate::convert::{transform2d, vector2};
+use crate::preview::{self, FieldView, View};
 
 /// The uniforms of `fluid_ink.gdshaderinc`, which says what is in them.
 pub(super) const UNIFORMS: [&str; 3] = ["fluid_tone", "fluid_glow", "fluid_frame"];
@@ -81,6 +82,8 @@ struct Quad {
 pub(super) struct Display {
     quad: Option<Quad>,
     material: Option<Material>,
+    /// What the preview shows instead of the ink.
+    field: Option<FieldView>,
     /// The values sent, and the user's material that they went to.
     sent: Option<([Vector4; 3], Option<Rid>)>,
     ramp: Ramp,
@@ -112,6 +115,7 @@ impl FluidSimulationController {
                 self.base_mut().queue_redraw();
             }
         }
+        self.update_field();
         if quad.is_some() {
             self.display.hue_phase =
                 (self.display.hue_phase + self.dye_color_variation_speed * f64::from(delta)) % TAU;
@@ -120,6 +124,33 @@ impl FluidSimulationController {
             self.update_material(area);
         }
         self.feed_materials(paper, area);
+    }
+
+    fn update_field(&mut self) {
+        let view = preview::cue(&self.base()).map(|cue| cue.view).filter(|view| *view != View::Ink);
+        let kept = self.display.field.take();
+        self.display.field = view.zip(self.display.quad).map(|(view, quad)| {
+            let field = kept.unwrap_or_else(|| FieldView::new(&self.base()));
+            field.show(view, quad.texture, quad.area, quad.to_local, self.is_linear());
+            field
+        });
+    }
+
+    /// Leaves the canvas item as a node that never ran has it.
+    pub(super) fn erase(&mut self) {
+        let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
+        let material = self.base().get_material().map_or(Rid::Invalid, |material| material.get_rid());
+        server.canvas_item_clear(item);
+        server.canvas_item_set_material(item, material);
+        server.canvas_item_set_use_parent_material(item, self.base().get_use_parent_material());
+        self.display = Display::default();
+        self.base_mut().queue_redraw();
+    }
+
+    /// Whether it is drawn in linear light. Compatibility's HDR 2D has the range, but stays in sRGB.
+    fn is_linear(&self) -> bool {
+        self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d())
+            && crate::gpu::renders_with_device()
     }
 
     pub(super) fn draw_ink(&self) {

@@ -1,5 +1,6 @@
 //! What the controller does when the engine calls.
 
+use godot::classes::Engine;
 use godot::classes::notify::CanvasItemNotification as Notification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -13,11 +14,11 @@ impl INode2D for FluidSimulationController {
     fn on_notification(&mut self, what: Notification) {
         match what {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
-                self.enter()
+                self.rejoin()
             }
             Notification::EXIT_TREE => {
-                self.membership = None;
                 self.display.fed.clear();
+                self.leave();
                 crate::pool::note_departure(self.base().instance_id());
             }
             Notification::DRAW => self.draw_ink(),
@@ -36,13 +37,25 @@ impl INode2D for FluidSimulationController {
 }
 
 impl FluidSimulationController {
-    fn enter(&mut self) {
+    /// Starts or stops running, on entering the tree and with the editor's preview.
+    pub fn rejoin(&mut self) {
+        self.leave();
         self.membership = Membership::join(Member::Controller(self.to_gd()));
         if self.membership.is_some() {
             self.run.lift_brushes();
             if !self.use_deferred_init {
                 self.run.start(self.layout(), self.pressure_iterations);
             }
+        }
+    }
+
+    /// In the editor it keeps nothing while it does not run.
+    fn leave(&mut self) {
+        if self.membership.take().is_some() && Engine::singleton().is_editor_hint() {
+            self.erase();
+            self.run.release();
+            self.run.clear();
+            self.run.awake = false;
         }
     }
 

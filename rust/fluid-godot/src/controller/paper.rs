@@ -2,7 +2,7 @@
 
 use fluid_core::{Area, Layout, MAX_SIDE};
 use glam::{Affine2, Vec2};
-use godot::classes::Engine;
+use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 
 use super::FluidSimulationController;
@@ -33,8 +33,18 @@ pub struct Paper {
 impl FluidSimulationController {
     /// The size of what the viewport shows, if the area is fitted to it.
     fn view_size(&self) -> Option<Vec2> {
-        (self.auto_fit_to_window && self.base().is_inside_tree())
-            .then(|| vec2(self.base().get_viewport_rect().size).max(Vec2::ONE))
+        (self.auto_fit_to_window && self.base().is_inside_tree()).then(|| self.window_size().max(Vec2::ONE))
+    }
+
+    /// The editor's view stands for the game's window.
+    fn window_size(&self) -> Vec2 {
+        let scene =
+            Engine::singleton().is_editor_hint().then(|| self.base().get_tree().get_edited_scene_root());
+        if scene.flatten().is_none_or(|scene| scene.get_viewport() != self.base().get_viewport()) {
+            return vec2(self.base().get_viewport_rect().size);
+        }
+        let side = |name| ProjectSettings::singleton().get_setting(name).try_to_relaxed().unwrap_or(1.0);
+        Vec2::new(side("display/window/size/viewport_width"), side("display/window/size/viewport_height"))
     }
 
     /// The area around the node's origin when it is not fitted.
@@ -117,7 +127,9 @@ impl FluidSimulationController {
             return 0.0;
         }
         let scaled = self.base().get_process_delta_time();
-        let delta = if self.ignore_time_scale {
+        let delta = if let Some(staged) = crate::clock::staged_delta(&self.base()) {
+            staged
+        } else if self.ignore_time_scale {
             self.run.clock.unscale(scaled, Engine::singleton().get_time_scale())
         } else {
             scaled

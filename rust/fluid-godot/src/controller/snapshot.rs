@@ -2,9 +2,11 @@
 
 use fluid_core::{Edge, Settings, artistic};
 use glam::Vec2;
+use godot::prelude::*;
 
 use super::{FluidSimulationController, Paper};
 use crate::convert::vec2;
+use crate::preview::{self, View};
 
 /// Ink this thin changes no 8-bit pixel.
 const INVISIBLE: f64 = 0.002;
@@ -20,6 +22,7 @@ impl FluidSimulationController {
         let wind = paper.from_global.transform_vector2(vec2(self.wind)) / paper.area.unit();
         Settings {
             edges: [edge; 4],
+            shows_pressure: preview::cue(&self.base()).is_some_and(|cue| cue.view == View::Pressure),
             pressure_iterations: self.pressure_iterations as u32,
             pressure_retention: self.pressure_dissipation as f32,
             viscosity: artistic::viscosity(self.viscosity as f32),

@@ -7,6 +7,7 @@ use godot::classes::{CanvasItem, Control, EditorInterface, EditorPlugin, Engine,
 use godot::prelude::*;
 
 use super::Sketch;
+use crate::bake::FluidBakerNode;
 use crate::brush::FluidBrushNode;
 use crate::capture::GroupNoiseCaptureViewport;
 use crate::controller::FluidSimulationController;
@@ -16,7 +17,8 @@ use crate::obstacle::FluidObstacleNode;
 use crate::sensor::FluidSensorNode;
 
 /// The nodes in the edited scene's tree that have a gizmo or warnings, by class.
-const CLASSES: [&str; 6] = [
+const CLASSES: [&str; 7] = [
+    "FluidBakerNode",
     "FluidSimulationController",
     "FluidBrushNode",
     "FluidEffectNode",
@@ -52,6 +54,7 @@ impl Look {
             it @ GroupNoiseCaptureViewport => (it.bind().gizmo(), CAPTURE_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidObstacleNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidSensorNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidBakerNode => (Sketch::default(), AREA_COLOR, it.bind().get_configuration_warnings()),
             _ => return Self::default(),
         };
         let view = EditorInterface::singleton().get_editor_viewport_2d().map(Gd::upcast);
@@ -71,6 +74,13 @@ struct FluidEditorOverlay {
 
 /// The group by which the overlay finds its nodes. It is not saved.
 const GROUP: &str = "_fluid_fx_edited";
+
+/// Our nodes in the editor's tree, without the copies that a bake runs.
+pub fn edited_nodes() -> Vec<Gd<Node>> {
+    let tree = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok());
+    let nodes = tree.map(|tree| tree.get_nodes_in_group(GROUP)).unwrap_or_default();
+    nodes.iter_shared().filter(|node| crate::clock::step_of(node).is_none()).collect()
+}
 
 #[godot_api]
 impl FluidEditorOverlay {
@@ -97,7 +107,7 @@ impl IEditorPlugin for FluidEditorOverlay {
     }
 
     fn process(&mut self, _delta: f64) {
-        let nodes: Vec<_> = self.base().get_tree().get_nodes_in_group(GROUP).iter_shared().collect();
+        let nodes = edited_nodes();
         let known = self.looks.iter().map(|(node, _)| node.instance_id_unchecked());
         let renewed = !known.eq(nodes.iter().map(Gd::instance_id));
         if renewed {

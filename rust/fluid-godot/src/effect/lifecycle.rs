@@ -12,7 +12,7 @@ impl INode2D for FluidEffectNode {
     fn on_notification(&mut self, what: Notification) {
         match what {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
-                self.membership = Membership::join(Member::Effect(self.to_gd()));
+                self.rejoin()
             }
             Notification::EXIT_TREE => self.membership = None,
             Notification::CHILD_ORDER_CHANGED => self.baked.forget_shapes(),
@@ -33,6 +33,12 @@ impl INode2D for FluidEffectNode {
 }
 
 impl FluidEffectNode {
+    /// Starts or stops running, on entering the tree and with the editor's preview.
+    pub fn rejoin(&mut self) {
+        self.membership = None;
+        self.membership = Membership::join(Member::Effect(self.to_gd()));
+    }
+
     /// An awake controller reads every setting each frame, and a field wakes none.
     pub(super) fn changed(&mut self, _property: &str) {}
 }

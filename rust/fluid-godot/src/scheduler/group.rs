@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use fluid_core::{BrushInput, Contact, ForceInput, Frame};
-use godot::classes::{Engine, Viewport};
+use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::{group_under, order, with_scheduler};
@@ -61,10 +61,10 @@ impl Member {
 }
 
 impl Membership {
-    /// Joins the node's siblings. `None` in the editor, where nothing runs.
+    /// Joins the node's siblings. `None` in the editor, but for a preview or a bake.
     pub fn join(member: Member) -> Option<Self> {
         let node = member.node();
-        let group = group_under(&node.get_parent().filter(|_| !Engine::singleton().is_editor_hint())?);
+        let group = group_under(&node.get_parent().filter(|_| crate::clock::runs(&node))?);
         let id = node.instance_id();
         group.members.borrow_mut().push((id, member));
         let membership = Self { group, id };

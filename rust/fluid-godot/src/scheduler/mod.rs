@@ -120,6 +120,7 @@ fn run_frame() {
     let dispatches = frame.dispatch_count();
     let sources = order::take_sources();
     run_captures(&mut scratch.captures, &sources);
+    crate::clock::end_frame();
     let waits = arrange_viewports(&sources, &groups);
     if waits {
         gpu::submit_later(frame);
@@ -142,6 +143,10 @@ fn run_frame() {
 fn announce_events() {
     sensor::announce();
     let events = with_scheduler(|scheduler| std::mem::take(&mut scheduler.scratch.events));
+    if Engine::singleton().is_editor_hint() {
+        // A scene's connections are live in the editor too, and may lead to `queue_free`.
+        return;
+    }
     events.into_iter().flatten().for_each(|(controller, event)| event.announce(controller));
 }
 

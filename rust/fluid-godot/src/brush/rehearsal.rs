@@ -1,0 +1,59 @@
+//! What stands in for the player and the game's scripts, in the editor's preview and in a bake.
+
+use fluid_core::Contact;
+use glam::Vec2;
+use godot::prelude::*;
+
+use super::FluidBrushNode;
+use crate::controller::Paper;
+use crate::convert::vec2;
+use crate::preview::{Cue, Motion};
+
+impl FluidBrushNode {
+    /// How long it emits; 0 without end.
+    pub fn emission_time(&self) -> f64 {
+        self.duration
+    }
+
+    /// How it touches the paper in the preview, and where in global pixels. It stands at `place`.
+    pub(super) fn rehearse(&self, cue: &Cue, paper: &Paper, place: Vec2, stroke: u32) -> (Contact, Vec2) {
+        let by_mouse = self.emit_mode == Self::EMIT_MODE_MOUSE;
+        let to_global = crate::drawn::inverse(paper.from_global);
+        let sway = to_global.transform_vector2(cue.sway(paper.area.size));
+        let position = match cue.motion {
+            Motion::Auto | Motion::All if by_mouse => {
+                to_global.transform_point2(paper.area.origin + 0.5 * paper.area.size) + sway
+            }
+            Motion::All => place + sway,
+            Motion::Pointer => vec2(self.base().get_global_mouse_position()),
+            Motion::Auto | Motion::Still => place,
+        };
+        let contact = if self.emit_trigger == Self::EMIT_TRIGGER_SIGNAL {
+            if self.emission.stamped_round == Some(cue.round) || cue.delta == 0.0 {
+                Contact::Lifted
+            } else {
+                Contact::Stamp
+            }
+        } else if self.duration > 0.0 && cue.into_round >= self.duration {
+            Contact::Lifted
+        } else {
+            // Choosing another motion is a jump.
+            Contact::Stroke(stroke.wrapping_add(cue.motion as u32))
+        };
+        (contact, position)
+    }
+
+    /// Makes this copy of `original` emit from its node and without a player. `stamps` has a Signal brush stamp once.
+    pub fn stand_in(&mut self, original: &Self, stamps: bool) {
+        self.emitting |= original.has_run_out();
+        self.note_emitting();
+        if self.emit_mode == Self::EMIT_MODE_MOUSE {
+            self.emit_mode = Self::EMIT_MODE_NODE_CENTER;
+        }
+        match self.emit_trigger {
+            Self::EMIT_TRIGGER_CLICK => self.emit_trigger = Self::EMIT_TRIGGER_ALWAYS,
+            Self::EMIT_TRIGGER_SIGNAL if stamps => self.emit_once(),
+            _ => {}
+        }
+    }
+}
