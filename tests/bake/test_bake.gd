@@ -14,7 +14,7 @@ func _ready() -> void:
 	DirAccess.make_dir_recursive_absolute(FOLDER)
 	for file: String in DirAccess.get_files_at(FOLDER):
 		DirAccess.remove_absolute(FOLDER.path_join(file))
-	rig = Rig.new(self, {"texture_size": SIZE, "edge_fade": 0.0})
+	rig = Rig.new(self, {"name": "Fluid", "texture_size": SIZE, "edge_fade": 0.0})
 	rig.add_pen({"name": "Pen", "input_radius": 0.2, "input_color": Color(1.0, 0.5, 0.0)})
 	var settings := {"output_path": PNG, "frame_count": 4, "frame_rate": 60.0, "frame_size": Vector2i.ZERO}
 	rig.add_child(Rig.configure(baker, settings))
@@ -46,7 +46,7 @@ func test_an_animation_is_recorded_alike_at_any_frame_rate() -> void:
 	animation.track_insert_key(0, 0.0, Vector2(-20, 0))
 	animation.track_insert_key(0, 4.0 / 30.0, Vector2(20, 0))
 	animation.add_track(Animation.TYPE_METHOD)
-	animation.track_set_path(1, rig.get_path_to(rig.controller))
+	animation.track_set_path(1, ^"Fluid")
 	var splat := [Vector2(0, -17), 5.0, Color.BLUE, Vector2.ZERO]
 	animation.track_insert_key(1, 0.11, {"method": &"splat", "args": splat})
 	var player: AnimationPlayer = rig.add_named(AnimationPlayer.new(), "Player")

@@ -248,6 +248,9 @@ func _open_stage() -> void:
 func _open_for_preview() -> void:
 	await _open_stage()
 	EditorInterface.set_main_screen_editor("2D")
+	var outline := CollisionShape2D.new()
+	outline.shape = CircleShape2D.new()
+	effect.add_child(outline)
 	brush.input_radius = 0.1
 	stage.position = Vector2(130, 130)
 	set_fps(30.0)

@@ -4,7 +4,7 @@ use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::{
     AnimatedSprite2D, Animation, AnimationLibrary, AnimationMixer, AnimationPlayer, CanvasItem,
-    ViewportTexture,
+    ShaderMaterial, ViewportTexture,
 };
 use godot::global::Error;
 use godot::prelude::*;
@@ -249,7 +249,7 @@ impl Cast {
 fn fix_area(mut copy: Gd<FluidSimulationController>, original: &Gd<FluidSimulationController>) {
     copy.set("use_deferred_init", &false.to_variant());
     // These materials are the game's.
-    copy.set("field_materials", &Array::<Gd<godot::classes::ShaderMaterial>>::new().to_variant());
+    copy.set("field_materials", &Array::<Option<Gd<ShaderMaterial>>>::new().to_variant());
     if original.get("auto_fit_to_window").booleanize() {
         let (area, ink) = (original.bind().get_area_rect(), original.bind().layout().ink.as_ivec2());
         copy.set("auto_fit_to_window", &false.to_variant());

@@ -174,10 +174,7 @@ impl FluidSimulationController {
             // Without a material to inherit, ours must apply.
             server.canvas_item_set_use_parent_material(item, custom);
         }
-        // Compatibility's HDR 2D has the range, but stays in sRGB.
-        let hdr = self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d())
-            && crate::gpu::renders_with_device();
-        let values = self.uniforms(area, hdr);
+        let values = self.uniforms(area, self.is_linear());
         let material = self.display.material.get_or_insert_with(Material::new).0;
         if !custom {
             // Setting `material` to null takes ours off, without notice. Any change to the RenderingServer

@@ -20,7 +20,7 @@ use crate::{drawn, gpu, profiler, sensor, world};
 
 struct Scheduler {
     tree: Gd<SceneTree>,
-    connections: Vec<(Signal, Callable)>,
+    connections: Vec<(Signal, Gd<FluidFrameListener>)>,
     /// By the parent that the members share.
     groups: HashMap<InstanceId, Weak<Group>>,
     /// The groups that have something to do. A sleeping effect is not visited at all.
@@ -31,6 +31,21 @@ struct Scheduler {
     order: Order,
     /// Whether the last frame's passes were left to wait for viewports.
     waiting: bool,
+}
+
+/// Hears a signal through a method, as gdext warns of every closure that was connected in the editor.
+#[derive(GodotClass)]
+#[class(no_init, internal, tool)]
+struct FluidFrameListener {
+    handler: fn(),
+}
+
+#[godot_api]
+impl FluidFrameListener {
+    #[func]
+    fn _hear(&self) {
+        (self.handler)();
+    }
 }
 
 thread_local! {
@@ -50,9 +65,9 @@ fn with_scheduler<R>(work: impl FnOnce(&mut Scheduler) -> R) -> Option<R> {
 impl Scheduler {
     fn new(tree: Gd<SceneTree>) -> Self {
         let connect = |signal: Signal, handler: fn()| {
-            let callable = Callable::from_fn("fluid_fx_frame", move |_| handler());
-            signal.connect(&callable);
-            (signal, callable)
+            let listener = Gd::from_object(FluidFrameListener { handler });
+            signal.connect(&listener.callable("_hear"));
+            (signal, listener)
         };
         let frame = if is_headless() {
             connect(Signal::from_object_signal(&tree, "process_frame"), run_after_process)
@@ -82,7 +97,8 @@ impl Scheduler {
 
 impl Drop for Scheduler {
     fn drop(&mut self) {
-        for (signal, callable) in &self.connections {
+        for (signal, listener) in &self.connections {
+            let callable = &listener.callable("_hear");
             if signal.object().is_some() && signal.is_connected(callable) {
                 signal.disconnect(callable);
             }
