@@ -41,7 +41,6 @@ impl FluidSimulationController {
             wind: wind.normalize_or_zero() * wind.length().min(self.max_velocity as f32),
             // A low gain may be a fade that is tweened back, so it does not count as the ink being gone.
             visible_above: (self.dye_alpha_cutoff.max(INVISIBLE) / self.dye_alpha_gain.max(1.0)) as f32,
-            ..Default::default()
         }
     }
 
