@@ -9,7 +9,11 @@ const SAVED: String = "res://presets/my_look.tres"
 
 
 func test_a_preset_is_applied_undone_and_saved() -> void:
+	var was_open := SCENE in EditorInterface.get_open_scenes()
 	EditorInterface.open_scene_from_path(SCENE)
+	if was_open:
+		# Another suite has edited it.
+		EditorInterface.reload_scene_from_path(SCENE)
 	await frames(2)
 	var stage := EditorInterface.get_edited_scene_root()
 	var fluid: FluidSimulationController = stage.find_children("*", "FluidSimulationController")[0]

@@ -177,8 +177,7 @@ impl FluidSimulationController {
         let values = self.uniforms(area, self.is_linear());
         let material = self.display.material.get_or_insert_with(Material::new).0;
         if !custom {
-            // Setting `material` to null takes ours off, without notice. Any change to the RenderingServer
-            // also keeps frames coming in low-processor mode.
+            // Setting `material` to null takes ours off, without notice.
             server.canvas_item_set_material(item, material);
         }
         let drawn_with = users.unwrap_or(material);

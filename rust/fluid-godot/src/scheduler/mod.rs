@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use godot::classes::{DisplayServer, Engine, RenderingServer};
+use godot::classes::{DisplayServer, Engine, Os, RenderingServer};
 use godot::prelude::*;
 
 use self::group::{Group, Scratch};
@@ -81,6 +81,7 @@ impl Scheduler {
                 finish_frame,
             ),
             connect(Signal::from_object_signal(&tree, "physics_frame"), drawn::begin_tick),
+            connect(Signal::from_object_signal(&tree, "process_frame"), ask_for_frame),
         ];
         Self {
             tree,
@@ -123,6 +124,18 @@ fn group_under(parent: &Gd<Node>) -> Rc<Group> {
 fn run_after_process() {
     if let Some(mut timer) = with_scheduler(|scheduler| scheduler.tree.create_timer(0.0)).flatten() {
         timer.connect("timeout", &Callable::from_fn("fluid_fx_frame", |_| run_frame()));
+    }
+}
+
+/// In low-processor mode Godot draws only after a change, and forgets those made in `frame_pre_draw`.
+fn ask_for_frame() {
+    let busy = with_scheduler(|scheduler| !scheduler.stirred.is_empty()) == Some(true);
+    // The editor's preview asks for its own frames.
+    if busy && Os::singleton().is_in_low_processor_usage_mode() && !Engine::singleton().is_editor_hint() {
+        let mut server = RenderingServer::singleton();
+        let canvas = server.canvas_create();
+        server.canvas_set_modulate(canvas, Color::WHITE);
+        server.free_rid(canvas);
     }
 }
 

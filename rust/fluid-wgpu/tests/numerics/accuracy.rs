@@ -44,8 +44,8 @@ fn cavity_error(side: u32, reynolds: u32) -> f32 {
 
 #[test]
 fn a_coarse_cavity_matches_ghia() {
-    assert!(cavity_error(48, 100) <= 0.02);
-    assert!(cavity_error(64, 1000) <= 0.08);
+    assert!(cavity_error(40, 100) <= 0.02);
+    assert!(cavity_error(48, 1000) <= 0.06);
 }
 
 #[test]

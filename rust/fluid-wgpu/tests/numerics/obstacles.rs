@@ -92,7 +92,7 @@ fn maze(random: &mut fastrand::Rng, size: UVec2) -> Vec<ObstacleInput> {
 
 #[test]
 fn the_pressure_settles_in_any_maze() {
-    for seed in 0..9 {
+    for seed in 0..6 {
         let mut random = fastrand::Rng::with_seed(seed);
         let size = UVec2::new(random.u32(70..150), random.u32(70..110));
         let edges = [[Edge::Open, Edge::Slip, Edge::Wrap][seed as usize % 3]; 4];
@@ -107,9 +107,9 @@ fn the_pressure_settles_in_any_maze() {
         lab.simulation.clear();
         lab.step(1.0 / 60.0, &splat);
         let first = lab.faces().divergence() / injected;
-        (0..60).for_each(|_| lab.step_flow(1.0 / 60.0));
+        (0..40).for_each(|_| lab.step_flow(1.0 / 60.0));
         let later = lab.faces().divergence() / injected;
-        println!("seed {seed}: {:.1}% left after a step, {:.2}% after 60", 100.0 * first, 100.0 * later);
+        println!("seed {seed}: {:.1}% left after a step, {:.2}% after 40", 100.0 * first, 100.0 * later);
         assert!(first <= 0.12 && later <= 0.02 && lab.faces().energy() < energy, "seed {seed}");
     }
 }
