@@ -21,6 +21,7 @@ pub fn run(workspace: &Workspace, flags: &flags::Bench) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let project = folder.path().join("project");
     files::copy_folder(&workspace.root.join("godot_project"), &project)?;
+    files::copy_folder(&workspace.addon(), &project.join(addon::FOLDER))?;
     // A later value in the file replaces an earlier one.
     let settings = fs::read_to_string(project.join("project.godot"))?;
     let main_scene =
