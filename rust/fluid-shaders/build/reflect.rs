@@ -5,20 +5,22 @@ use std::fmt::Write;
 use naga::valid::ModuleInfo;
 use naga::{
     AddressSpace, ArraySize, Expression, Handle, ImageClass, Literal, Module, ScalarKind, Type, TypeInner,
+    VectorSize,
 };
 
 /// A `Binding` expression for each resource that the kernel uses.
 pub fn bindings(module: &Module, info: &ModuleInfo) -> String {
     let mut source = String::new();
     for (handle, variable) in module.global_variables.iter() {
-        let Some(place) = variable.binding.filter(|_| !info.get_entry_point(0)[handle].is_empty()) else {
-            continue;
-        };
+        let used =
+            (0..module.entry_points.len()).any(|entry| !info.get_entry_point(entry)[handle].is_empty());
+        let Some(place) = variable.binding.filter(|_| used) else { continue };
         let kind = match (&module.types[variable.ty].inner, variable.space) {
             (TypeInner::Sampler { .. }, _) => "Sampler",
             (TypeInner::Image { class: ImageClass::Storage { .. }, .. }, _) => "StorageTexture",
             (TypeInner::Image { .. }, _) => "Texture",
             (_, AddressSpace::Storage { access }) if access.contains(naga::StorageAccess::STORE) => "Buffer",
+            (_, AddressSpace::Uniform) => "UniformBuffer",
             _ => "ReadOnlyBuffer",
         };
         let name = variable.name.as_deref().unwrap();
@@ -48,7 +50,10 @@ pub fn shared_items(module: &Module) -> Vec<String> {
         }
     }
     for (_, variable) in module.global_variables.iter() {
-        if matches!(variable.space, AddressSpace::Storage { .. } | AddressSpace::Immediate) {
+        if matches!(
+            variable.space,
+            AddressSpace::Storage { .. } | AddressSpace::Uniform | AddressSpace::Immediate
+        ) {
             rust_type(module, variable.ty, &mut items);
         }
     }
@@ -63,7 +68,11 @@ fn rust_type(module: &Module, ty: Handle<Type>, items: &mut Vec<String>) -> Stri
         _ => ("u32", "UVec"),
     };
     match &module.types[ty].inner {
-        TypeInner::Scalar(scalar) => names(scalar.kind).0.into(),
+        TypeInner::Matrix { columns: VectorSize::Quad, rows: VectorSize::Quad, .. } => "glam::Mat4".into(),
+        TypeInner::Array { base, size: ArraySize::Constant(count), .. } => {
+            format!("[{}; {count}]", rust_type(module, *base, items))
+        }
+        TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => names(scalar.kind).0.into(),
         TypeInner::Vector { size, scalar } => format!("glam::{}{}", names(scalar.kind).1, *size as u8),
         TypeInner::Array { base, size: ArraySize::Dynamic, .. } => rust_type(module, *base, items),
         TypeInner::Struct { members, span } => {

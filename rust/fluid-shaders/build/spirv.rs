@@ -12,8 +12,10 @@ const OP_DECORATE: u32 = 71;
 const OP_MEMBER_DECORATE: u32 = 72;
 const STORAGE_CLASS_WORKGROUP: u32 = 4;
 
-/// The module's `main` as SPIR-V 1.3.
-pub fn compile(module: &naga::Module, info: &ModuleInfo) -> Vec<u8> {
+/// One entry point as SPIR-V 1.3, where Godot wants it named `main`.
+pub fn compile(module: &naga::Module, info: &ModuleInfo, entry: &naga::EntryPoint) -> Vec<u8> {
+    let mut module = module.clone();
+    module.entry_points.iter_mut().for_each(|entry| entry.name = "main".into());
     // The kernels bound their own loops and indices, and write workgroup memory before reading it.
     let options = spv::Options {
         lang_version: (1, 3),
@@ -23,8 +25,8 @@ pub fn compile(module: &naga::Module, info: &ModuleInfo) -> Vec<u8> {
         emit_int_div_checks: false,
         ..Default::default()
     };
-    let entry = spv::PipelineOptions { shader_stage: naga::ShaderStage::Compute, entry_point: "main".into() };
-    let words = spv::write_vec(module, info, &options, Some(&entry)).expect("a validated module compiles");
+    let entry = spv::PipelineOptions { shader_stage: entry.stage, entry_point: "main".into() };
+    let words = spv::write_vec(&module, info, &options, Some(&entry)).expect("a validated module compiles");
     without_workgroup_layouts(&words).iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 

@@ -1,24 +1,20 @@
-//! The compute kernels under `shaders/`, compiled at build time, with what each of them binds.
-
-/// The structs and constants that the kernels declare. The WGSL documents them.
-#[allow(missing_docs, clippy::approx_constant)]
-pub mod shared {
-    include!(concat!(env!("OUT_DIR"), "/shared.rs"));
-}
+//! The kernels under `shaders/`, compiled at build time, with what each of them binds.
 
 /// How a kernel uses a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BindingKind {
     /// A filtering sampler.
     Sampler,
-    /// A 2D texture that it samples.
+    /// A texture that it samples or loads.
     Texture,
-    /// An RGBA half-float texture that it writes.
+    /// A texture that it writes.
     StorageTexture,
     /// A storage buffer that it reads and writes.
     Buffer,
     /// A storage buffer that it only reads.
     ReadOnlyBuffer,
+    /// A uniform buffer.
+    UniformBuffer,
 }
 
 /// One resource of a kernel.
@@ -34,9 +30,55 @@ pub struct Binding {
     pub kind: BindingKind,
 }
 
-macro_rules! kernels {
-    ($($name:ident => [$($binding:expr,)*],)*) => {
-        /// A compute kernel. Its entry point is `main`, and it takes a [`shared::Call`] as push constants.
+/// Where in a pipeline an entry point runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Stage {
+    Compute,
+    Vertex,
+    Fragment,
+}
+
+/// A compiled kernel: one compute entry point, or a vertex and a fragment entry point.
+#[derive(Debug)]
+pub struct Program {
+    /// Its name within its family.
+    pub name: &'static str,
+    /// Its source, with imports resolved.
+    pub wgsl: &'static str,
+    /// SPIR-V 1.3 for each stage, with the entry point named `main`.
+    pub stages: &'static [(Stage, &'static [u8])],
+    /// The resources that it uses.
+    pub bindings: &'static [Binding],
+}
+
+impl Program {
+    /// The resources that it uses in one group.
+    pub fn group(&self, group: u32) -> impl Iterator<Item = &'static Binding> + use<> {
+        self.bindings.iter().filter(move |binding| binding.group == group)
+    }
+
+    /// How many groups it binds. They are numbered from 0 without gaps.
+    pub fn group_count(&self) -> u32 {
+        self.bindings.iter().map(|binding| binding.group + 1).max().unwrap_or(0)
+    }
+}
+
+macro_rules! family {
+    ({ $($shared:item)* } $($name:ident => ($wgsl:expr, $stages:expr, $bindings:expr),)*) => {
+        use crate::{Binding, BindingKind, Program, Stage};
+
+        /// The structs and constants that the kernels declare. The WGSL documents them.
+        #[allow(missing_docs, clippy::approx_constant)]
+        pub mod shared {
+            $($shared)*
+        }
+
+        /// The family's kernels, in the order of [`Kernel`]'s values.
+        pub static PROGRAMS: &[Program] =
+            &[$(Program { name: stringify!($name), wgsl: $wgsl, stages: &$stages, bindings: &$bindings },)*];
+
+        /// One of the family's kernels.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[allow(missing_docs)]
         pub enum Kernel {
@@ -47,40 +89,21 @@ macro_rules! kernels {
             /// Every kernel, in the order of their values.
             pub const ALL: &[Kernel] = &[$(Kernel::$name,)*];
 
-            /// Its source, with imports resolved.
-            pub fn wgsl(self) -> &'static str {
-                match self {
-                    $(Kernel::$name => include_str!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".wgsl")),)*
-                }
-            }
-
-            /// Its SPIR-V 1.3.
-            pub fn spirv(self) -> &'static [u8] {
-                match self {
-                    $(Kernel::$name => include_bytes!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".spv")),)*
-                }
-            }
-
-            /// The resources that it uses.
-            pub fn bindings(self) -> &'static [Binding] {
-                match self {
-                    $(Kernel::$name => &[$($binding,)*],)*
-                }
+            /// Its code and bindings.
+            pub fn program(self) -> &'static Program {
+                &PROGRAMS[self as usize]
             }
         }
     };
 }
 
-include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+/// The 2D solver. Its kernels take a [`shared::Call`] as push constants.
+pub mod fluid {
+    include!(concat!(env!("OUT_DIR"), "/fluid.rs"));
+}
+pub use fluid::{Kernel, shared};
 
-impl Kernel {
-    /// The resources that it uses in one group.
-    pub fn group(self, group: u32) -> impl Iterator<Item = &'static Binding> {
-        self.bindings().iter().filter(move |binding| binding.group == group)
-    }
-
-    /// How many groups it binds. They are numbered from 0 without gaps.
-    pub fn group_count(self) -> u32 {
-        self.bindings().iter().map(|binding| binding.group + 1).max().unwrap_or(0)
-    }
+/// Every kernel of every family.
+pub fn programs() -> impl Iterator<Item = &'static Program> {
+    [fluid::PROGRAMS].into_iter().flatten()
 }

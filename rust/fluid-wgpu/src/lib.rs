@@ -93,7 +93,7 @@ impl Runner {
                 .entry(dispatch.kernel)
                 .or_insert_with(|| Pipeline::new(&self.device, dispatch.kernel));
             pass.set_pipeline(&self.pipelines[&dispatch.kernel].pipeline);
-            for group in 0..dispatch.kernel.group_count() {
+            for group in 0..dispatch.kernel.program().group_count() {
                 pass.set_bind_group(group, &self.bind_group(dispatch, group), &[]);
             }
             pass.set_immediates(0, bytemuck::bytes_of(&dispatch.call));
@@ -120,6 +120,7 @@ impl Runner {
         };
         let entries: Vec<_> = dispatch
             .kernel
+            .program()
             .group(group)
             .map(|binding| wgpu::BindGroupEntry {
                 binding: binding.binding,

@@ -12,13 +12,13 @@ impl Pipeline {
     pub fn new(device: &wgpu::Device, kernel: Kernel) -> Self {
         let label = format!("{kernel:?}");
         let groups: Vec<_> =
-            (0..kernel.group_count()).map(|group| group_layout(device, kernel, group)).collect();
+            (0..kernel.program().group_count()).map(|group| group_layout(device, kernel, group)).collect();
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
             bind_group_layouts: &groups.iter().map(Some).collect::<Vec<_>>(),
             immediate_size: size_of::<Call>() as u32,
         });
-        let source = wgpu::ShaderSource::Wgsl(kernel.wgsl().into());
+        let source = wgpu::ShaderSource::Wgsl(kernel.program().wgsl.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&label), source };
         // SAFETY: the kernels are our own and bound their loops and indices. Godot runs them unchecked too.
         let module = unsafe {
@@ -41,6 +41,7 @@ impl Pipeline {
 
 fn group_layout(device: &wgpu::Device, kernel: Kernel, group: u32) -> wgpu::BindGroupLayout {
     let entries: Vec<_> = kernel
+        .program()
         .group(group)
         .map(|binding| wgpu::BindGroupLayoutEntry {
             binding: binding.binding,
@@ -54,6 +55,7 @@ fn group_layout(device: &wgpu::Device, kernel: Kernel, group: u32) -> wgpu::Bind
 
 fn binding_type(kind: BindingKind) -> wgpu::BindingType {
     let view_dimension = wgpu::TextureViewDimension::D2;
+    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
     match kind {
         BindingKind::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         BindingKind::Texture => wgpu::BindingType::Texture {
@@ -66,10 +68,8 @@ fn binding_type(kind: BindingKind) -> wgpu::BindingType {
             format: wgpu::TextureFormat::Rgba16Float,
             view_dimension,
         },
-        BindingKind::Buffer | BindingKind::ReadOnlyBuffer => wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only: kind == BindingKind::ReadOnlyBuffer },
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
+        BindingKind::Buffer => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+        BindingKind::ReadOnlyBuffer => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+        BindingKind::UniformBuffer => buffer(wgpu::BufferBindingType::Uniform),
     }
 }

@@ -3,6 +3,7 @@
 mod buffers;
 mod device;
 mod fallback;
+mod objects;
 mod texture;
 mod waiting;
 

@@ -1,6 +1,6 @@
 //! The backend that records passes on Godot's own RenderingDevice. No pixel leaves the GPU.
 
-mod objects;
+mod field_set;
 
 use std::collections::HashMap;
 
@@ -11,8 +11,9 @@ use glam::UVec2;
 use godot::classes::{RenderingDevice, RenderingServer};
 use godot::prelude::*;
 
-use self::objects::{FieldSet, Owned, Pipeline, UniformSet};
+use self::field_set::FieldSet;
 use super::Backend;
+use super::objects::{Owned, Pipeline, UniformSet};
 use super::texture::blank;
 use crate::profiler::{self, FluidProfiler};
 
@@ -49,7 +50,7 @@ impl Device {
             extras: HashMap::new(),
             input_sets: Vec::new(),
             fields: HashMap::new(),
-            pipelines: Pipeline::compile(&device, Kernel::ALL),
+            pipelines: Pipeline::compile(&device, fluid_shaders::fluid::PROGRAMS),
             input: Owned::buffer(&device, INPUT_BYTES),
             fence: Owned::buffer(&device, FENCE_BYTES as usize),
             sampler: Owned::sampler(&device),

@@ -1,0 +1,37 @@
+//! The list of everything to compile.
+
+/// A kernel's name, its file, and the conditional features that it is built with.
+pub type Entry = (&'static str, &'static str, &'static [&'static str]);
+
+/// Each folder under `shaders/`, with its kernels.
+pub const FAMILIES: &[(&str, &[Entry])] = &[
+    // The 2D solver.
+    ("fluid", FLUID),
+];
+
+const FLUID: &[Entry] = &[
+    ("Clear", "clear", &[]),
+    ("Resample", "resample", &[]),
+    ("PlaceSolids", "place_solids", &[]),
+    ("AdvectFlow", "advect_flow", &[]),
+    ("AdvectFlowTextured", "advect_flow", &["textured"]),
+    ("AdvectFlowSolids", "advect_flow", &["solids"]),
+    ("AdvectFlowTexturedSolids", "advect_flow", &["textured", "solids"]),
+    ("Viscosity", "viscosity", &[]),
+    ("ViscositySolids", "viscosity", &["solids"]),
+    ("Divergence", "divergence", &[]),
+    ("DivergenceSolids", "divergence", &["solids"]),
+    ("Coarsen", "coarsen", &[]),
+    ("CoarsenSolids", "coarsen", &["solids"]),
+    ("Relax", "relax", &[]),
+    ("RelaxSolids", "relax", &["solids"]),
+    ("Project", "project", &[]),
+    ("ProjectSolids", "project", &["solids"]),
+    ("AdvectInk", "advect_ink", &["ink"]),
+    ("AdvectInkSolids", "advect_ink", &["ink", "solids"]),
+    ("FinishInk", "finish_ink", &["ink"]),
+    ("FinishInkTextured", "finish_ink", &["ink", "textured"]),
+    ("FinishInkSolids", "finish_ink", &["ink", "solids"]),
+    ("FinishInkTexturedSolids", "finish_ink", &["ink", "textured", "solids"]),
+    ("Sense", "sense", &[]),
+];
