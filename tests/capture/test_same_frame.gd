@@ -73,7 +73,7 @@ func test_the_ink_shows_in_that_frame_also_in_a_subviewport() -> void:
 	brush.brush_shape = FluidBrushNode.SHAPE_GLOBAL_TEXTURE
 	brush.global_texture_viewport_path = source.get_path()
 	brush.emit_once()
-	await frames(1 if RenderingServer.get_rendering_device() else 2)
+	await frames(1 + ink_delay())
 	check_box(game.get_texture().get_image(), Rect2i(20, 20, 20, 20), "the ink on screen")
 
 

@@ -32,7 +32,7 @@ func test_a_transparent_viewport_gets_premultiplied_ink() -> void:
 	var view := Rig.viewport(self, Vector2i(320, 240))
 	view.transparent_bg = true
 	_blot(view, Color(ORANGE, 0.5))
-	await frames(1)
+	await frames(1 + ink_delay())
 	check_near(view.get_texture().get_image().get_pixel(160, 120), ORANGE * 0.5, 0.02)
 	check_eq(view.get_texture().get_image().get_pixel(200, 120), Color(0, 0, 0, 0))
 
@@ -83,8 +83,7 @@ func test_a_canvas_modulate_tints_it_once() -> void:
 func test_a_light_lights_only_the_ink_however_it_flows() -> void:
 	var rig := _blot(self, Color(0.2, 0.2, 0.2))
 	add_child(DirectionalLight2D.new())
-	await frames(1)
-	var still := last_frame().get_pixel(160, 120)
+	var still := (await screenshot()).get_pixel(160, 120)
 	rig.add_effect(
 		Rig.circle(60), {"force_mode": FluidEffectNode.FORCE_DIRECTION, "direction_vector": Vector2.ONE}
 	)

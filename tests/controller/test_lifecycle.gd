@@ -37,6 +37,7 @@ func test_a_stroke_fades_the_controller_sleeps_and_input_wakes_it_at_once() -> v
 	check_eq(_events.back(), "woke_up")
 	check_near(rig.ink().at(Vector2.ZERO), Color.RED, 0.03)
 	if _has_screen():
+		await frames(ink_delay())
 		check_near(last_frame().get_pixelv(Rig.MIDDLE), Color.RED, 0.05, "on screen in that frame")
 
 

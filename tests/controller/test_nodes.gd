@@ -29,7 +29,7 @@ func test_200_controllers_come_and_go_without_a_trace() -> void:
 		check_greater(get_child(-1).ink().total, 0.0)
 		get_children().map(func(rig: Rig) -> void: rig.free())
 		await frames(4)
-		usage.append(_usage())
+		usage.append(Usage.exact())
 	check_eq(usage[9], usage[1], "video memory and objects")
 
 
@@ -46,7 +46,7 @@ func test_100_resizes_show_no_bad_frame_and_use_no_more_memory() -> void:
 			check_eq([image.get_pixel(215, 120), image.get_pixel(0, 0)], [Color.BLACK, Color.BLACK])
 		rig.controller.texture_size = Vector2i(48, 36)
 		await frames(4)
-		usage.append(_usage())
+		usage.append(Usage.exact())
 	check_eq(usage[1], usage[0], "video memory and objects")
 
 
@@ -185,12 +185,3 @@ func _expect_working(scene: Node2D) -> void:
 	var seen := Ink.seen(last_frame().get_region(Rect2i(110, 90, 100, 60)))
 	check_near(seen.color, Color.RED, 0.02)
 	check_less(seen.centroid.y, 29.0, "blown upwards")
-
-
-func _usage() -> Array:
-	var device := RenderingServer.get_rendering_device()
-	return [
-		device.get_memory_usage(RenderingDevice.MEMORY_TEXTURES),
-		device.get_memory_usage(RenderingDevice.MEMORY_BUFFERS),
-		Performance.get_monitor(Performance.OBJECT_COUNT),
-	]

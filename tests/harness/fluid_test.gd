@@ -43,9 +43,15 @@ func frames(count: int = 1) -> void:
 			RenderingServer.force_sync()
 
 
-## Draws one more frame and returns it.
+## The frames by which the ink on screen is behind its input.
+func ink_delay() -> int:
+	var copied := RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	return 1 if copied and not Engine.is_editor_hint() else 0
+
+
+## Draws one more frame, or as many as the ink needs to show, and returns the last.
 func screenshot() -> Image:
-	await frames(1)
+	await frames(1 + ink_delay())
 	return last_frame()
 
 
@@ -56,10 +62,14 @@ func last_frame() -> Image:
 
 ## Saves a picture as target/test-frames/[param file_name].png, for a person to look at.
 func save_frame(image: Image, file_name: String) -> void:
-	var folder := OS.get_environment("FLUID_FX_TEST_FRAMES")
-	var path := folder.path_join(file_name.trim_suffix(".png") + ".png")
+	var path := frame_path(file_name)
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	image.save_png(path)
+
+
+## Where [method save_frame] puts a picture.
+func frame_path(file_name: String) -> String:
+	return OS.get_environment("FLUID_FX_TEST_FRAMES").path_join(file_name.trim_suffix(".png") + ".png")
 
 
 ## Makes each frame last 1 / [param fps] seconds, until the test ends.
@@ -81,6 +91,11 @@ func note(text: String) -> void:
 func expect_message(text: String, count: int = 1) -> void:
 	assertion_count += 1
 	report(["expect", text, count])
+
+
+## Lets any number of errors or warnings that contain [param text] pass, anywhere in this test.
+func allow_messages(text: String) -> void:
+	report(["allow", text])
 
 
 ## Requires [param condition].

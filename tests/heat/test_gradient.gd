@@ -29,10 +29,10 @@ func test_it_runs_from_cold_to_temperature_1() -> void:
 
 func test_fire_cools_into_the_inks_own_colour() -> void:
 	var rig := _blot(0, _gradient(Color(1, 0, 0, 0), Color.RED), 1.0)
-	await frames(1)
+	await frames(1 + ink_delay())
 	check_near(_seen(rig), Color.RED, 0.04, "hot")
 	rig.controller.cooling = 6.0
-	await frames(10)
+	await frames(10 + ink_delay())
 	check_near(_seen(rig), SMOKE.lerp(Color.RED, exp(-1.0)), 0.04, "after one time constant")
 	rig.controller.cooling = 100.0
 	await frames(5)
@@ -63,7 +63,7 @@ func test_many_controllers_share_a_users_material_and_keep_their_own_gradients()
 		rigs.back().controller.material = shared
 		if index == 3:
 			await frames(1)
-	await frames(1)
+	await frames(1 + ink_delay())
 	for index: int in rigs.size():
 		check_near(_seen(rigs[index]), Color(0, index / 12.0, 1), 0.02, "controller %d" % index)
 	check_eq(shared.get_shader_parameter("fluid_heat_ramps"), null, "nothing would be saved")

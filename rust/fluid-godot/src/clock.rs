@@ -40,6 +40,11 @@ impl Drop for Stepper {
     }
 }
 
+/// Whether any [`Stepper`] lives.
+pub fn is_stepping() -> bool {
+    STEPPED.with_borrow(|all| !all.is_empty())
+}
+
 /// This frame's step, if `node` is under a [`Stepper`].
 pub fn step_of(node: &Node) -> Option<f64> {
     STEPPED.with_borrow(|all| {

@@ -66,14 +66,15 @@ pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
     })
 }
 
-/// A viewport's texture. Under `--headless` nothing is drawn, and it is blank.
+/// A viewport's texture. It is blank in a frame that is not drawn, as under `--headless`.
 pub fn rendered(texture: Rid) -> TextureId {
-    if scheduler::is_headless() { TextureId::default() } else { TextureId(texture.to_u64()) }
+    if scheduler::is_drawn() { TextureId(texture.to_u64()) } else { TextureId::default() }
 }
 
 const NOT_READY: &str = "has no pixels yet.";
 
 fn whole(texture: &Gd<Texture2D>) -> Result<Picture, &'static str> {
+    gpu::keep(texture);
     let size = vec2(texture.get_size());
     let rid = texture.get_rid();
     if size.min_element() < 1.0 || !rid.is_valid() {

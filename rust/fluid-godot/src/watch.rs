@@ -8,12 +8,11 @@ use godot::prelude::*;
 /// A value made from a resource and a key.
 pub struct Derived<K, V>(Option<(Watch, K, V)>);
 
-/// Listens to a signal until it is dropped.
+/// Listens to a signal until it is dropped. It does not keep a resource alive.
 pub struct Watch {
-    object: Gd<Object>,
-    signal: &'static str,
+    object: InstanceId,
     changed: Arc<AtomicBool>,
-    listener: Callable,
+    /// Godot disconnects it when it is freed.
     _ear: Gd<FluidSignalListener>,
 }
 
@@ -42,7 +41,7 @@ impl<K: PartialEq, V: Clone> Derived<K, V> {
     /// The value, made again if the resource or the key is another, or the resource has emitted `changed`.
     pub fn get(&mut self, resource: &Gd<Resource>, key: K, make: impl FnOnce() -> V) -> V {
         self.0.take_if(|(watch, old_key, _)| {
-            watch.object.instance_id() != resource.instance_id() || watch.take() || *old_key != key
+            watch.object != resource.instance_id() || watch.take() || *old_key != key
         });
         self.0
             .get_or_insert_with(|| (Watch::new(resource.clone().upcast(), "changed"), key, make()))
@@ -52,24 +51,20 @@ impl<K: PartialEq, V: Clone> Derived<K, V> {
 }
 
 impl Watch {
-    pub fn new(mut object: Gd<Object>, signal: &'static str) -> Self {
+    pub fn new(mut object: Gd<Object>, signal: &str) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
         let ear = Gd::from_object(FluidSignalListener { heard: changed.clone() });
-        let listener = ear.callable("_hear");
-        object.connect(signal, &listener);
-        Self { object, signal, changed, listener, _ear: ear }
+        object.connect(signal, &ear.callable("_hear"));
+        Self { object: object.instance_id(), changed, _ear: ear }
+    }
+
+    /// Whether the object still exists.
+    pub fn is_alive(&self) -> bool {
+        self.object.lookup_validity()
     }
 
     /// Whether the signal was emitted since the last call.
     pub fn take(&self) -> bool {
         self.changed.swap(false, Ordering::Relaxed)
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        if self.object.is_instance_valid() && self.object.is_connected(self.signal, &self.listener) {
-            self.object.disconnect(self.signal, &self.listener);
-        }
     }
 }

@@ -12,7 +12,10 @@ pub(crate) struct FieldSet {
 
 impl FieldSet {
     pub fn new(device: &wgpu::Device, layout: Layout) -> Self {
-        let view = |kind| texture(device, layout.size_of(kind), wgpu::TextureFormat::Rgba16Float);
+        let view = |kind| {
+            let descriptor = describe(layout.size_of(kind), wgpu::TextureFormat::Rgba16Float);
+            device.create_texture(&descriptor).create_view(&Default::default())
+        };
         Self {
             layout,
             views: Texture::ALL.map(view),
@@ -26,9 +29,9 @@ impl FieldSet {
     }
 }
 
-pub(crate) fn texture(device: &wgpu::Device, size: UVec2, format: wgpu::TextureFormat) -> wgpu::TextureView {
+pub(crate) fn describe(size: UVec2, format: wgpu::TextureFormat) -> wgpu::TextureDescriptor<'static> {
     use wgpu::TextureUsages as Usage;
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
@@ -38,8 +41,7 @@ pub(crate) fn texture(device: &wgpu::Device, size: UVec2, format: wgpu::TextureF
         usage: Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
         view_formats: &[],
         texture_binding_view_dimension: None,
-    });
-    texture.create_view(&Default::default())
+    }
 }
 
 pub(crate) fn buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {

@@ -1,17 +1,21 @@
 //! Runs the frames that `fluid-core` plans on wgpu: for numerical tests, and where Godot has no RenderingDevice.
 
+mod download;
 mod fields;
 mod pipeline;
 mod transfer;
 
 use std::collections::HashMap;
+use std::sync::{Arc, Once};
 
 use fluid_core::{Dispatch, Extra, Fields, FieldsId, Frame, Resource, TextureId};
 use fluid_shaders::Kernel;
 use glam::UVec2;
 
+pub use crate::download::{Download, Submission};
 use crate::fields::FieldSet;
 use crate::pipeline::Pipeline;
+pub use crate::transfer::Texels;
 
 /// The input buffer's first size in bytes. It doubles as needed.
 const INPUT_BYTES: u64 = 1 << 16;
@@ -55,8 +59,17 @@ impl Runner {
         let fence = fields::buffer(&device, 16);
         let (pipelines, fields, pictures) = Default::default();
         let mut runner = Self { device, queue, sampler, input, fence, pipelines, fields, pictures };
-        runner.set_picture(TextureId::default(), UVec2::ONE, &[0; 4]);
+        runner.set_picture(
+            TextureId::default(),
+            &Texels { size: UVec2::ONE, levels: 1, half_floats: false, bytes: &[0; 4] },
+        );
         Ok(runner)
+    }
+
+    /// Has the first error, such as a lack of memory, go to `report`, and later ones pass. Otherwise each panics.
+    pub fn on_first_error(&self, report: fn(&dyn std::error::Error)) {
+        let once = Once::new();
+        self.device.on_uncaptured_error(Arc::new(move |error| once.call_once(|| report(&error))));
     }
 
     /// Allocates fields.
@@ -104,7 +117,8 @@ impl Runner {
         for probe in frame.probes().iter().cloned() {
             self.download(&self.fields[&probe.fields].report, move |report| probe.answer(report));
         }
-        self.device.poll(wgpu::PollType::Poll).expect("polling without a wait cannot time out");
+        // It only fails on a lost device, where nothing is left to answer or to free.
+        let _ = self.device.poll(wgpu::PollType::Poll);
     }
 
     fn bind_group(&self, dispatch: &Dispatch, group: u32) -> wgpu::BindGroup {

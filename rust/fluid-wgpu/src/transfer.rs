@@ -4,43 +4,49 @@ use std::sync::mpsc;
 
 use fluid_core::{FieldsId, Texture, TextureId};
 use glam::UVec2;
+use wgpu::util::DeviceExt;
 
 use crate::{Runner, fields};
 
-/// The bytes of an RGBA half-float texel.
-const TEXEL_BYTES: u32 = 8;
+/// A user's texture, as rows of RGBA.
+pub struct Texels<'a> {
+    /// Its size.
+    pub size: UVec2,
+    /// How many mipmaps follow each other in `bytes`, the full size included.
+    pub levels: u32,
+    /// Whether a channel is a half float rather than a byte.
+    pub half_floats: bool,
+    /// Its content.
+    pub bytes: &'a [u8],
+}
 
 impl Runner {
-    /// Uploads a user's texture, as rows of 8-bit RGBA.
-    pub fn set_picture(&mut self, id: TextureId, size: UVec2, rgba: &[u8]) {
-        let view = fields::texture(&self.device, size, wgpu::TextureFormat::Rgba8Unorm);
-        self.upload(view.texture(), rgba);
-        self.pictures.insert(id, view);
+    /// Uploads a user's texture.
+    pub fn set_picture(&mut self, id: TextureId, texels: &Texels) {
+        use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
+        let descriptor = wgpu::TextureDescriptor {
+            mip_level_count: texels.levels,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            ..fields::describe(texels.size, if texels.half_floats { Rgba16Float } else { Rgba8Unorm })
+        };
+        let texture =
+            self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), texels.bytes);
+        self.pictures.insert(id, texture.create_view(&Default::default()));
     }
 
     /// Frees a user's texture.
     pub fn remove_picture(&mut self, id: TextureId) {
-        self.pictures.remove(&id);
+        if id != TextureId::default() {
+            self.pictures.remove(&id);
+        }
     }
 
     /// Replaces a texture with rows of RGBA half floats.
     pub fn write_texture(&self, id: FieldsId, texture: Texture, texels: &[u8]) {
-        self.upload(self.fields[&id].view(texture).texture(), texels);
-    }
-
-    /// A texture as rows of RGBA half floats.
-    pub fn read_texture(&self, id: FieldsId, texture: Texture) -> Vec<u8> {
         let texture = self.fields[&id].view(texture).texture();
-        let row = texture.width() * TEXEL_BYTES;
-        let pitch = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = fields::buffer(&self.device, u64::from(pitch * texture.height()));
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
-        self.queue.submit([encoder.finish()]);
-        let padded = self.read(&buffer);
-        padded.chunks(pitch as usize).map(|line| &line[..row as usize]).collect::<Vec<_>>().concat()
+        let bytes_per_row = Some(texels.len() as u32 / texture.height());
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        self.queue.write_texture(texture.as_image_copy(), texels, layout, texture.size());
     }
 
     /// Replaces one plane of the grid buffer.
@@ -57,13 +63,7 @@ impl Runner {
 
     /// Waits until all submitted work is done and every probe is answered.
     pub fn finish(&self) {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).expect("an endless wait cannot time out");
-    }
-
-    fn upload(&self, texture: &wgpu::Texture, bytes: &[u8]) {
-        let bytes_per_row = Some(bytes.len() as u32 / texture.height());
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        self.queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+        self.wait_for(&self.mark());
     }
 
     fn read(&self, buffer: &wgpu::Buffer) -> Vec<u8> {

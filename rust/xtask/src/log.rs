@@ -38,10 +38,10 @@ const THREADED_EXIT_NOISE: [&str; 3] = [
 /// Enough of the output to hold a crash's backtrace.
 const TAIL_LINES: usize = 30;
 
-/// A test's demand for exactly `count` messages that contain `text`.
+/// A test's demand for exactly `count` messages that contain `text`, or its leave for any number.
 pub struct Expectation {
     pub text: String,
-    pub count: usize,
+    pub count: Option<usize>,
 }
 
 /// What is wrong with a stretch of output. A repeated message is given once, with its count.
@@ -59,9 +59,9 @@ pub fn judge(lines: &[String], expectations: &[Expectation]) -> Vec<String> {
         _ => format!("({count} times) {message}"),
     });
     let unmet = expectations.iter().filter_map(|expectation| {
-        let Expectation { text, count } = expectation;
+        let (text, count) = (&expectation.text, expectation.count?);
         let seen = messages.iter().filter(|message| expectation.matches(message)).count();
-        (seen != *count).then(|| format!("expected {count} message(s) with {text:?}, got {seen}"))
+        (seen != count).then(|| format!("expected {count} message(s) with {text:?}, got {seen}"))
     });
     unexpected.chain(unmet).collect()
 }
@@ -122,8 +122,10 @@ mod tests {
 
     fn problems(log: &str, expected: &[(&str, usize)]) -> Vec<String> {
         let lines: Vec<_> = log.lines().map(String::from).collect();
-        let expected: Vec<_> =
-            expected.iter().map(|&(text, count)| Expectation { text: text.into(), count }).collect();
+        let expected: Vec<_> = expected
+            .iter()
+            .map(|&(text, count)| Expectation { text: text.into(), count: Some(count) })
+            .collect();
         judge(&lines, &expected)
     }
 
@@ -188,6 +190,14 @@ mod tests {
         assert!(problems(log, &[("size", 2)]).is_empty());
         assert_eq!(problems(log, &[("size", 1)]), ["expected 1 message(s) with \"size\", got 2"]);
         assert_eq!(problems("size", &[("size", 1)]), ["expected 1 message(s) with \"size\", got 0"]);
+    }
+
+    #[test]
+    fn an_allowed_message_may_appear_any_number_of_times() {
+        let allowed = [Expectation { text: "size".into(), count: None }];
+        let lines = ["ERROR: size", "ERROR: size", "ERROR: other"].map(String::from);
+        assert_eq!(judge(&lines, &allowed), ["ERROR: other"]);
+        assert!(judge(&[], &allowed).is_empty());
     }
 
     #[test]

@@ -99,12 +99,7 @@ impl FluidSimulationController {
     pub(super) fn update_display(&mut self, paper: &Paper, delta: f32) {
         let buffers = self.run.filled_buffers().filter(|_| self.run.awake && paper.to_local.is_finite());
         // While it is paused, ink that stays in the world keeps the area that it last had.
-        let area = self
-            .run
-            .simulation()
-            .and_then(|simulation| simulation.area())
-            .filter(|_| self.world_space)
-            .unwrap_or(paper.area);
+        let area = self.run.shown_area().filter(|_| self.world_space).unwrap_or(paper.area);
         let quad =
             buffers.map(|buffers| Quad { texture: buffers.canvas_texture(), area, to_local: paper.to_local });
         if std::mem::replace(&mut self.display.quad, quad) != quad {

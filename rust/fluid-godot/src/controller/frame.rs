@@ -1,6 +1,8 @@
 //! A controller's frame: taking buffers, waking, planning and falling asleep.
 
-use fluid_core::{BrushInput, Contact, ForceInput, Frame, Input, Layout, PICTURE_SLOTS, Simulation, Texture};
+use fluid_core::{
+    Area, BrushInput, Contact, ForceInput, Frame, Input, Layout, PICTURE_SLOTS, Simulation, Texture,
+};
 use glam::{Vec2, Vec4};
 use godot::prelude::*;
 
@@ -38,6 +40,8 @@ pub(super) struct Run {
     held: Vec<BrushInput>,
     /// Whether the paper is the world's and whether it is fitted, as of the last frame.
     space: (bool, bool),
+    /// The area of the frame before the latest.
+    earlier_area: Option<Area>,
     pub clock: RealClock,
     reach: Reach,
 }
@@ -92,6 +96,11 @@ impl Run {
 
     pub fn simulation(&self) -> Option<&Simulation> {
         self.started.as_ref().map(|(simulation, _)| simulation)
+    }
+
+    /// The paper that the picture on screen covers, once there is one.
+    pub fn shown_area(&self) -> Option<Area> {
+        self.earlier_area.filter(|_| crate::gpu::shows_late()).or(self.simulation()?.area())
     }
 
     pub fn texture(&mut self, kind: Texture) -> Gd<FluidTexture> {
@@ -192,6 +201,7 @@ impl FluidSimulationController {
         }
         let anchored = self.world_space && same_space;
         let delta = if self.run.awake { paper.delta } else { 0.0 };
+        self.run.earlier_area = simulation.area().filter(|_| same_space);
         let reach = &mut self.run.reach;
         if self.run.awake {
             let (complaints, layer, mask) = (&self.complaints, self.collision_layer, self.collision_mask);

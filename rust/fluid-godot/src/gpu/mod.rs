@@ -10,7 +10,7 @@ mod waiting;
 use std::cell::{Cell, RefCell};
 
 use fluid_core::{Fields, FieldsId, Frame, Texture};
-use godot::classes::RenderingServer;
+use godot::classes::{Engine, RenderingServer, Texture2D};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
@@ -29,6 +29,10 @@ trait Backend {
     fn run(&mut self, frame: &Frame);
     /// A texture as rows of RGBA half floats. It waits for the GPU.
     fn read(&mut self, id: FieldsId, texture: Texture) -> Vec<u8>;
+    /// Waits for the frames that have run, so that their probes are answered and their ink is in the views.
+    fn collect(&mut self);
+    /// Prepares for this frame to read a user's texture.
+    fn keep(&mut self, _texture: &Gd<Texture2D>) {}
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -112,6 +116,37 @@ fn with_waiting(work: impl FnOnce(&mut Waiting) + Send + 'static) {
 
 fn with_backend(work: impl FnOnce(&mut dyn Backend) + Send + 'static) {
     with_waiting(|waiting| work(waiting.backend.as_mut()));
+}
+
+/// Whether the textures hold the frame before the one that is drawn. The editor and a bake wait for each instead.
+pub fn shows_late() -> bool {
+    ROUTE.get() == Some(Route::Fallback)
+        && !Engine::singleton().is_editor_hint()
+        && !crate::clock::is_stepping()
+}
+
+/// Call before a frame is planned. wgpu's last frame has had its time, and is now shown.
+pub fn begin_frame() {
+    if ROUTE.get() == Some(Route::Fallback) {
+        with_backend(|backend| backend.collect());
+    }
+}
+
+/// Call after a frame was submitted. One that Godot does not draw would never leave its RenderingDevice.
+pub fn end_frame(drawn: bool) {
+    match ROUTE.get() {
+        Some(Route::Device) if !drawn => with_backend(|backend| backend.collect()),
+        Some(Route::Fallback) if !shows_late() => with_backend(|backend| backend.collect()),
+        _ => {}
+    }
+}
+
+/// Prepares for this frame to read a user's texture.
+pub fn keep(texture: &Gd<Texture2D>) {
+    if route() == Route::Fallback {
+        BACKEND
+            .with_borrow_mut(|waiting| waiting.iter_mut().for_each(|waiting| waiting.backend.keep(texture)));
+    }
 }
 
 /// An empty frame to plan into.

@@ -3,7 +3,7 @@
 mod group;
 pub mod order;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
@@ -50,12 +50,18 @@ impl FluidFrameListener {
 
 thread_local! {
     static SCHEDULER: RefCell<Option<Scheduler>> = const { RefCell::new(None) };
+    static DRAWN: Cell<bool> = const { Cell::new(true) };
 }
 
 /// Whether Godot runs without a display, and so draws nothing.
 pub fn is_headless() -> bool {
     static HEADLESS: LazyLock<bool> = LazyLock::new(|| DisplayServer::singleton().get_name() == "headless");
     *HEADLESS
+}
+
+/// Whether Godot draws the frame that is being planned.
+pub fn is_drawn() -> bool {
+    DRAWN.get()
 }
 
 fn with_scheduler<R>(work: impl FnOnce(&mut Scheduler) -> R) -> Option<R> {
@@ -69,13 +75,10 @@ impl Scheduler {
             signal.connect(&listener.callable("_hear"));
             (signal, listener)
         };
-        let frame = if is_headless() {
-            connect(Signal::from_object_signal(&tree, "process_frame"), run_after_process)
-        } else {
-            connect(Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw"), run_frame)
-        };
         let connections = vec![
-            frame,
+            connect(Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw"), || {
+                run_frame(!is_headless())
+            }),
             connect(
                 Signal::from_object_signal(&RenderingServer::singleton(), "frame_post_draw"),
                 finish_frame,
@@ -120,18 +123,30 @@ fn group_under(parent: &Gd<Node>) -> Rc<Group> {
     })
 }
 
-/// Without a display nothing is drawn. Timers fire after every node's `_process`.
-fn run_after_process() {
-    if let Some(mut timer) = with_scheduler(|scheduler| scheduler.tree.create_timer(0.0)).flatten() {
-        timer.connect("timeout", &Callable::from_fn("fluid_fx_frame", |_| run_frame()));
-    }
+/// Whether Godot leaves this frame out, as while every window is minimised. Asking the display is slow.
+fn skips_drawing() -> bool {
+    let display = DisplayServer::singleton();
+    let can_draw = |window: &i32| display.window_can_draw_ex().window_id(*window).done();
+    !RenderingServer::singleton().is_render_loop_enabled()
+        || !(display.window_can_draw()
+            || display.has_additional_outputs()
+            || display.get_window_list().as_slice().iter().any(can_draw))
 }
 
-/// In low-processor mode Godot draws only after a change, and forgets those made in `frame_pre_draw`.
+/// Makes sure that effects get this frame, as the game does. Their input would otherwise pile up, and land at once.
 fn ask_for_frame() {
     let busy = with_scheduler(|scheduler| !scheduler.stirred.is_empty()) == Some(true);
-    // The editor's preview asks for its own frames.
-    if busy && Os::singleton().is_in_low_processor_usage_mode() && !Engine::singleton().is_editor_hint() {
+    // The editor's preview asks for its own frames, and a bake needs them drawn.
+    let plays = busy && !Engine::singleton().is_editor_hint();
+    let last_drawn = with_scheduler(|scheduler| scheduler.last_frame).flatten().filter(|_| is_drawn());
+    let missed = || last_drawn.is_none_or(|last| last + 1 < Engine::singleton().get_process_frames());
+    if is_headless() || (plays && missed() && !crate::clock::is_stepping() && skips_drawing()) {
+        // Timers fire after every node's `_process`.
+        if let Some(mut timer) = with_scheduler(|scheduler| scheduler.tree.create_timer(0.0)).flatten() {
+            timer.connect("timeout", &Callable::from_fn("fluid_fx_frame", |_| run_frame(false)));
+        }
+    } else if plays && Os::singleton().is_in_low_processor_usage_mode() {
+        // In that mode Godot draws only after a change, and forgets those made in `frame_pre_draw`.
         let mut server = RenderingServer::singleton();
         let canvas = server.canvas_create();
         server.canvas_set_modulate(canvas, Color::WHITE);
@@ -139,9 +154,11 @@ fn ask_for_frame() {
     }
 }
 
-fn run_frame() {
+fn run_frame(drawn: bool) {
     let started = Instant::now();
     let Some((mut groups, mut scratch)) = with_scheduler(begin_frame).flatten() else { return };
+    DRAWN.set(drawn);
+    gpu::begin_frame();
     let mut frame = gpu::new_frame();
     // Scripts may stir a group meanwhile, so the scheduler is not borrowed here.
     groups.retain(|group| group.run(&mut frame, &mut scratch));
@@ -155,6 +172,7 @@ fn run_frame() {
         gpu::submit_later(frame);
     } else {
         gpu::submit(frame);
+        gpu::end_frame(drawn);
     }
     scratch.retired.drain(..).for_each(crate::pool::Lease::outgrow);
     profiler::note_frame(dispatches, started.elapsed());
@@ -194,7 +212,7 @@ fn run_captures(captures: &mut Vec<(Gd<GroupNoiseCaptureViewport>, bool)>, sourc
 
 /// Returns whether the frame's passes have to wait for `sources`.
 fn arrange_viewports(sources: &[Source], busy: &[Rc<Group>]) -> bool {
-    let waits = !(sources.is_empty() || is_headless());
+    let waits = is_drawn() && !sources.is_empty();
     with_scheduler(|scheduler| {
         scheduler.waiting |= waits;
         if waits {
@@ -211,6 +229,7 @@ fn arrange_viewports(sources: &[Source], busy: &[Rc<Group>]) -> bool {
 fn finish_frame() {
     if with_scheduler(|scheduler| std::mem::take(&mut scheduler.waiting)) == Some(true) {
         gpu::run_waiting();
+        gpu::end_frame(true);
         announce_events();
     }
 }

@@ -40,8 +40,9 @@ impl Transcript {
             (Some("note"), _) => self.notes.push(text),
             (Some("fail"), _) => self.failures.push(text),
             (Some("expect"), Some(count)) => {
-                self.expectations.push(Expectation { text, count: count as usize })
+                self.expectations.push(Expectation { text, count: Some(count as usize) })
             }
+            (Some("allow"), _) => self.expectations.push(Expectation { text, count: None }),
             _ => self.failures.push(format!("bad record: {record}")),
         }
         None

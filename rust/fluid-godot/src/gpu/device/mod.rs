@@ -213,11 +213,16 @@ impl Backend for Device {
             .get(&id)
             .map_or(Vec::new(), |fields| self.device.texture_get_data(fields.texture(texture), 0).to_vec())
     }
+
+    fn collect(&mut self) {
+        // A blocking read submits all that is recorded, and delivers the probes in flight.
+        self.device.buffer_get_data(self.fence.rid);
+    }
 }
 
 impl Drop for Device {
     fn drop(&mut self) {
-        // A blocking read delivers the probes in flight, whose callbacks must not outlive this library.
-        self.device.buffer_get_data(self.fence.rid);
+        // The probes' callbacks must not outlive this library.
+        self.collect();
     }
 }
