@@ -1,6 +1,6 @@
 //! Godot's vectors as glam's, and back.
 
-use glam::{Affine2, Mat2, UVec2, Vec2, Vec4};
+use glam::{Affine2, Mat2, UVec2, Vec2, Vec3, Vec4};
 use godot::prelude::*;
 
 pub fn vec2(vector: Vector2) -> Vec2 {
@@ -13,6 +13,14 @@ pub fn vector2(vector: Vec2) -> Vector2 {
 
 pub fn uvec2(vector: Vector2i) -> UVec2 {
     UVec2::new(vector.x.max(0) as u32, vector.y.max(0) as u32)
+}
+
+pub fn vec3(vector: Vector3) -> Vec3 {
+    Vec3::from_array(vector.to_array())
+}
+
+pub fn vector3(vector: Vec3) -> Vector3 {
+    Vector3::from_array(vector.to_array())
 }
 
 pub fn vec4(color: Color) -> Vec4 {

@@ -103,6 +103,20 @@ impl Rule<Vector2> for Each {
     }
 }
 
+impl Rule<Vector3> for Each {
+    fn check(&self, value: &Vector3) -> Result<(), Refusal> {
+        check_all(&self.0, &value.to_array().map(f64::from), value)
+    }
+}
+
+impl Rule<Aabb> for Each {
+    /// The range is that of its corner. Its sides go from 0 to the range's end.
+    fn check(&self, value: &Aabb) -> Result<(), Refusal> {
+        self.check(&value.position)?;
+        Each(0.0..=*self.0.end()).check(&value.size)
+    }
+}
+
 impl Rule<Vector2i> for Each {
     fn check(&self, value: &Vector2i) -> Result<(), Refusal> {
         check_all(&self.0, &[value.x.into(), value.y.into()], value)
