@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
 use crate::files;
+use crate::manifest::Manifest;
 use crate::workspace::Workspace;
 
 /// Where the add-on sits, in this repository and in a game.
@@ -38,8 +39,13 @@ pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
     Ok(())
 }
 
+/// Builds the debug library, unless the add-on's own is to be used.
+pub fn provide(workspace: &Workspace, no_build: bool) -> Result<()> {
+    if no_build { complete(workspace) } else { build(workspace, Profile::Debug) }
+}
+
 /// Completes and links the add-on around the library that it already holds.
-pub fn complete(workspace: &Workspace) -> Result<()> {
+fn complete(workspace: &Workspace) -> Result<()> {
     let library = library(workspace)?;
     ensure!(library.exists(), "{} is missing: run `cargo xtask build --debug`", library.display());
     for name in [MANIFEST, "LICENSE"] {
@@ -53,22 +59,12 @@ pub fn architecture() -> &'static str {
     if ARCH == "aarch64" { "arm64" } else { ARCH }
 }
 
-fn library(workspace: &Workspace) -> Result<PathBuf> {
-    let manifest = workspace.shell.read_file(MANIFEST)?;
-    let path = library_for(&manifest, OS, architecture());
-    Ok(workspace.addon().join(path.with_context(|| format!("{MANIFEST} names no library for {OS} {ARCH}"))?))
-}
-
-/// The first library whose feature tags all describe this platform.
-fn library_for<'a>(manifest: &'a str, os: &str, architecture: &str) -> Option<&'a str> {
-    manifest
-        .lines()
-        .skip_while(|line| line.trim() != "[libraries]")
-        .skip(1)
-        .take_while(|line| !line.starts_with('['))
-        .filter_map(|line| line.split_once('='))
-        .find(|(tags, _)| tags.trim().split('.').all(|tag| tag == os || tag == architecture))
-        .map(|(_, path)| path.trim().trim_matches('"'))
+/// Where the library for this machine goes.
+pub fn library(workspace: &Workspace) -> Result<PathBuf> {
+    let manifest = Manifest::read(&workspace.root)?;
+    let library = manifest.library_for(OS, architecture());
+    let library = library.with_context(|| format!("{MANIFEST} names no library for {OS} {ARCH}"))?;
+    Ok(workspace.addon().join(library.path))
 }
 
 /// The link is relative, so that a copied checkout uses its own add-on.
@@ -92,18 +88,4 @@ fn link(project: &Path) -> Result<()> {
             .with_context(|| format!("cannot replace {}: close Godot", copy.display()))?;
     }
     files::copy_folder(&project.join("..").join(FOLDER), &copy)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::library_for;
-
-    #[test]
-    fn the_library_is_chosen_by_system_and_processor() {
-        let manifest = "[libraries]\n\nlinux.x86_64 = \"a\"\nlinux.arm64 = \"b\"\nmacos = \"c\"\n\
-                        [dependencies]\nwindows = \"d\"";
-        assert_eq!(library_for(manifest, "linux", "arm64"), Some("b"));
-        assert_eq!(library_for(manifest, "macos", "arm64"), Some("c"));
-        assert_eq!(library_for(manifest, "windows", "x86_64"), None);
-    }
 }

@@ -1,13 +1,11 @@
 //! `cargo xtask bench`.
 
-use std::fs;
-
 use anyhow::{Context, Result, ensure};
 
 use crate::addon::{self, Profile};
 use crate::engine::Engine;
 use crate::workspace::Workspace;
-use crate::{demo, export, files, flags};
+use crate::{demo, export, flags};
 
 /// Exports the sample with the benchmark as its main scene, and runs that release build.
 pub fn run(workspace: &Workspace, flags: &flags::Bench) -> Result<()> {
@@ -20,13 +18,7 @@ pub fn run(workspace: &Workspace, flags: &flags::Bench) -> Result<()> {
 
     let folder = tempfile::tempdir()?;
     let project = folder.path().join("project");
-    files::copy_folder(&workspace.root.join("godot_project"), &project)?;
-    files::copy_folder(&workspace.addon(), &project.join(addon::FOLDER))?;
-    // A later value in the file replaces an earlier one.
-    let settings = fs::read_to_string(project.join("project.godot"))?;
-    let main_scene =
-        "\n[application]\nrun/main_scene=\"res://bench/bench.tscn\"\nrun/flush_stdout_on_print=true\n";
-    fs::write(project.join("project.godot"), settings + main_scene)?;
+    export::copy_sample(workspace, &project, "res://bench/bench.tscn")?;
     engine.import(&project)?;
     let game = export::release(&engine, &project, &template, folder.path())?;
 

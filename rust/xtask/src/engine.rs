@@ -96,21 +96,36 @@ impl Engine {
     }
 }
 
-/// Has Godot load the add-on's library in a project that it has not imported.
+/// Has Godot load the add-on's library, beside any others, before it has found it in an import.
 pub fn list_extension(project: &Path) -> Result<()> {
     let cache = project.join(".godot");
     fs::create_dir_all(&cache)?;
-    Ok(fs::write(cache.join("extension_list.cfg"), format!("res://{}/{}\n", addon::FOLDER, addon::MANIFEST))?)
+    let (file, entry) =
+        (cache.join("extension_list.cfg"), format!("res://{}/{}", addon::FOLDER, addon::MANIFEST));
+    let list = if file.exists() { fs::read_to_string(&file)? } else { String::new() };
+    if !list.lines().any(|line| line == entry) {
+        fs::write(file, list.lines().chain([entry.as_str(), ""]).collect::<Vec<_>>().join("\n"))?;
+    }
+    Ok(())
 }
 
 /// Runs Godot to its end and returns its output. Godot exits with 0 after most errors, so the log decides.
 pub fn run_cleanly(command: Command, timeout: Duration) -> Result<Vec<String>> {
+    follow_cleanly(command, timeout, |_| Ok(true))
+}
+
+/// As [`run_cleanly`], and shows each line to `read` as it comes. A line for which that gives false is dropped.
+pub fn follow_cleanly(
+    command: Command,
+    timeout: Duration,
+    mut read: impl FnMut(&str) -> Result<bool>,
+) -> Result<Vec<String>> {
     let deadline = Instant::now() + timeout;
     let mut process = Process::start(command)?;
     let mut lines = Vec::new();
     let failure = loop {
         match process.next(deadline)? {
-            Event::Line(line) => lines.push(line),
+            Event::Line(line) => lines.extend(read(&line)?.then_some(line)),
             Event::Ended(failure) => break failure,
         }
     };

@@ -6,8 +6,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::addon;
 use crate::engine::{self, Engine};
+use crate::workspace::Workspace;
+use crate::{addon, files};
+
+/// Copies the sample and the add-on into the folder `project`, with another main scene.
+pub fn copy_sample(workspace: &Workspace, project: &Path, main_scene: &str) -> Result<()> {
+    files::copy_folder(&workspace.root.join("godot_project"), project)?;
+    files::copy_folder(&workspace.addon(), &project.join(addon::FOLDER))?;
+    // A later value in the file replaces an earlier one. macOS exports only with ASTC textures allowed.
+    let changes = format!(
+        r#"
+[application]
+run/main_scene="{main_scene}"
+run/flush_stdout_on_print=true
+[rendering]
+textures/vram_compression/import_etc2_astc=true
+"#
+    );
+    let settings = project.join("project.godot");
+    Ok(fs::write(&settings, fs::read_to_string(&settings)? + &changes)?)
+}
 
 /// Exports an imported project into the folder `output`, and returns the game's executable.
 pub fn release(engine: &Engine, project: &Path, template: &Path, output: &Path) -> Result<PathBuf> {

@@ -20,10 +20,14 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The GDScript files under `folder`, relative to it and with `/` on every platform.
+/// What [`list`] finds, with `/` on every platform.
+pub fn names(folder: &Path) -> Result<Vec<String>> {
+    Ok(list(folder)?.into_iter().map(|path| path.to_string_lossy().replace('\\', "/")).collect())
+}
+
+/// The [`names`] of the GDScript files under `folder`.
 pub fn scripts(folder: &Path) -> Result<Vec<String>> {
-    let paths = list(folder)?.into_iter().map(|path| path.to_string_lossy().replace('\\', "/"));
-    Ok(paths.filter(|path| path.ends_with(".gd")).collect())
+    Ok(names(folder)?.into_iter().filter(|name| name.ends_with(".gd")).collect())
 }
 
 /// Copies the files that [`list`] finds.

@@ -1,9 +1,11 @@
 //! The command line.
 
+use std::path::PathBuf;
+
 use crate::checks::Stage;
 
 xflags::xflags! {
-    /// Builds, shows and tests Fluid FX.
+    /// Builds, shows, tests and ships Fluid FX.
     cmd xtask {
         /// Builds the library and completes addons/fluid_fx.
         cmd build {
@@ -25,6 +27,31 @@ xflags::xflags! {
         /// Writes docs/reference.md from the F1 help.
         cmd docs {
             /// Uses the library that is already in the add-on.
+            optional --no-build
+        }
+        /// Records additions to the public API in tests/compatibility/api.txt.
+        cmd api {
+            /// Also records changes that break users' projects.
+            optional --allow-breaks
+            /// Uses the library that is already in the add-on.
+            optional --no-build
+        }
+        /// Builds the add-on and installs or updates it in a Godot project.
+        cmd install {
+            /// The folder that holds the game's project.godot.
+            required project_dir: PathBuf
+            /// Also installs the examples, in addons/fluid_fx/examples.
+            optional --examples
+            /// Builds without optimisation, which is quicker.
+            optional --debug
+            /// Uses the libraries that are already in the add-on.
+            optional --no-build
+        }
+        /// Builds the add-on and writes dist/fluid_fx-VERSION.zip.
+        cmd package {
+            /// Builds without optimisation, which is quicker.
+            optional --debug
+            /// Uses the libraries that are already in the add-on.
             optional --no-build
         }
         /// Runs every check.

@@ -34,6 +34,11 @@ pub fn sources(workspace: &Workspace, report: &mut Report) {
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         Ok(())
     });
+    report.check("actionlint", || {
+        let (actionlint, workflows) = (linters::actionlint(shell)?, shell.read_dir(".github/workflows")?);
+        // It would also run whichever of these two the machine has, in any version.
+        Ok(cmd!(shell, "{actionlint} -shellcheck= -pyflakes= {workflows...}").quiet().run()?)
+    });
     report.check("clippy", || {
         linters::ensure_cargo(shell, "clippy", "clippy")?;
         for packages in PACKAGE_SETS {

@@ -10,12 +10,13 @@ use xshell::cmd;
 use super::PACKAGE_SETS;
 use crate::flags::Test;
 use crate::report::Report;
-use crate::setup::vulkan;
+use crate::setup::{apt, vulkan};
 use crate::workspace::Workspace;
 
 /// Runs `cargo test` on the software GPU, and counts each of its tests.
 pub fn run(workspace: &Workspace, flags: &Test, report: &mut Report) -> Result<()> {
     let software_gpu = vulkan::software_gpu(Path::new("/"))?;
+    report.step("set up SPIRV-Cross", |_| apt::ensure_program("spirv-cross"));
     let (filter, ignored) = (&flags.filter, flags.long.then_some("--include-ignored"));
     for packages in PACKAGE_SETS {
         let cargo =

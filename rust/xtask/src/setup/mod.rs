@@ -1,6 +1,6 @@
 //! Finds the tools that the commands need, and installs those that are missing.
 
-mod apt;
+pub mod apt;
 mod debian_godot;
 pub mod godot;
 pub mod linters;
@@ -12,8 +12,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
 
-use crate::files;
+use crate::{archive, files};
 
 /// The folder `name` of the user's cache.
 fn cached(name: &str) -> Result<PathBuf> {
@@ -38,4 +39,14 @@ fn install_once(name: &str, what: &str, install: impl FnOnce(&Path) -> Result<()
         fs::write(marker, "")?;
     }
     Ok(folder)
+}
+
+/// Downloads an archive and extracts it, or one member of it, into `folder`.
+fn download(url: &str, member: Option<&str>, folder: &Path) -> Result<()> {
+    let shell = Shell::new()?;
+    let file = folder.join(url.rsplit('/').next().unwrap_or(url));
+    apt::ensure_program("curl")?;
+    cmd!(shell, "curl --fail --location --output {file} {url}").run()?;
+    archive::unpack(&file, member, folder)?;
+    Ok(shell.remove_path(file)?)
 }

@@ -2,12 +2,11 @@
 
 use std::env;
 use std::env::consts::OS;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use xshell::{Shell, cmd};
 
-use super::{apt, install_once};
+use super::{download, install_once};
 use crate::addon::architecture;
 
 const RELEASE: &str = "4.6.3-stable";
@@ -22,7 +21,7 @@ pub fn install() -> Result<PathBuf> {
         _ => (name(&format!("linux.{}.zip", architecture())), name(&format!("linux.{}", architecture()))),
     };
     let folder = install_once(&format!("godot-{RELEASE}"), "Godot's official release", |folder| {
-        unpack(&archive, None, folder)
+        download(&format!("{DOWNLOADS}/{RELEASE}/{archive}"), None, folder)
     })?;
     Ok(folder.join(executable))
 }
@@ -32,7 +31,11 @@ pub fn install_template() -> Result<PathBuf> {
     let member = format!("templates/{}", template_name());
     let what = "Godot's export template (a download of over 1 GB)";
     let folder = install_once(&format!("godot-template-{RELEASE}"), what, |folder| {
-        unpack(&format!("Godot_v{RELEASE}_export_templates.tpz"), Some(&member), folder)
+        download(
+            &format!("{DOWNLOADS}/{RELEASE}/Godot_v{RELEASE}_export_templates.tpz"),
+            Some(&member),
+            folder,
+        )
     })?;
     Ok(folder.join(member))
 }
@@ -56,19 +59,4 @@ fn template_name() -> String {
         "windows" => format!("windows_release_{}.exe", architecture()),
         _ => format!("linux_release.{}", architecture()),
     }
-}
-
-/// Downloads a zip file of the release and extracts it, or one member of it.
-fn unpack(archive: &str, member: Option<&str>, folder: &Path) -> Result<()> {
-    let shell = Shell::new()?;
-    shell.change_dir(folder);
-    apt::ensure_program("curl")?;
-    cmd!(shell, "curl --fail --location --output {archive} {DOWNLOADS}/{RELEASE}/{archive}").run()?;
-    if cfg!(windows) {
-        cmd!(shell, "tar -xf {archive} {member...}").run()?;
-    } else {
-        apt::ensure_program("unzip")?;
-        cmd!(shell, "unzip -q {archive} {member...}").run()?;
-    }
-    Ok(shell.remove_path(archive)?)
 }

@@ -1,0 +1,57 @@
+//! `cargo xtask package`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::addon::{FOLDER, Profile};
+use crate::manifest::Manifest;
+use crate::workspace::Workspace;
+use crate::{archive, files};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Lies beside `addons/`. The Asset Library's installer strips a folder that is alone at the top of a zip
+/// and the editor's Import button does not, so only a zip without one unpacks rightly in both.
+pub const NOTE: &str = "fluid_fx_readme.txt";
+const NOTE_TEXT: &str = "Fluid FX belongs in your project's addons/fluid_fx/ folder.
+
+Enable it under Project > Project Settings > Plugins. Scenes to try are in addons/fluid_fx/examples/,
+and the manual starts at addons/fluid_fx/README.md. You can delete this file.
+";
+
+/// The zip file of the checkout in `root`.
+pub fn path(root: &Path) -> PathBuf {
+    root.join(format!("dist/fluid_fx-{VERSION}.zip"))
+}
+
+/// Zips the add-on with every library that it holds, the examples and the manual.
+pub fn run(workspace: &Workspace, build: Option<Profile>) -> Result<()> {
+    let plugin = workspace.shell.read_file(workspace.addon().join("plugin.cfg"))?;
+    ensure!(
+        plugin.contains(&format!("version=\"{VERSION}\"")),
+        "{FOLDER}/plugin.cfg has another version than Cargo.toml's {VERSION}: make them equal"
+    );
+    super::build_if_asked(workspace, build)?;
+
+    let scratch = tempfile::tempdir()?;
+    let (contents, zip) = (scratch.path().join("contents"), scratch.path().join("contents.zip"));
+    let addon = contents.join(FOLDER);
+    let manifest = Manifest::read(&workspace.root)?;
+    let libraries = super::held(&manifest, &[&workspace.addon()]);
+    super::assemble(workspace, &manifest, &libraries, &addon)?;
+    super::add_examples(workspace, &addon)?;
+    files::replace(&workspace.root.join("README.md"), &addon.join("README.md"))?;
+    files::copy_folder(&workspace.root.join("docs"), &addon.join("docs"))?;
+    // Or Godot would import the manual's pictures, and export them with the game.
+    fs::write(addon.join("docs/.gdignore"), "")?;
+    fs::write(contents.join(NOTE), NOTE_TEXT)?;
+
+    archive::pack(&contents, &zip)?;
+    let path = path(&workspace.root);
+    files::replace(&zip, &path)?;
+    let mebibytes = path.metadata()?.len() as f64 / f64::from(1 << 20);
+    println!("Wrote {} ({mebibytes:.1} MiB) for {}", path.display(), super::platforms(&libraries));
+    Ok(())
+}
