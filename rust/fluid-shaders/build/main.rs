@@ -40,7 +40,9 @@ fn main() {
             }
             let source = save("wgsl", wgsl.as_bytes());
             let bindings = reflect::bindings(&module, &info);
-            writeln!(table, "{name} => (include_str!({source:?}), [{stages}], [{bindings}]),").unwrap();
+            let footprint = reflect::footprint(&module);
+            writeln!(table, "{name} => (include_str!({source:?}), [{stages}], [{bindings}], {footprint}),")
+                .unwrap();
             shared.extend(reflect::shared_items(&module));
         }
         let shared: String = shared.into_iter().collect();

@@ -34,6 +34,22 @@ pub fn bindings(module: &Module, info: &ModuleInfo) -> String {
     source
 }
 
+/// The kernel's `Footprint` expression.
+pub fn footprint(module: &Module) -> String {
+    // Each is rounded up to the strictest alignment, which is also how Godot pads push constants.
+    let bytes = |space| -> u32 {
+        let variables = module.global_variables.iter().filter(|(_, variable)| variable.space == space);
+        variables
+            .map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()).next_multiple_of(16))
+            .sum()
+    };
+    let threads = module.entry_points[0].workgroup_size;
+    let (shared, pushed) = (bytes(AddressSpace::WorkGroup), bytes(AddressSpace::Immediate));
+    format!(
+        "Footprint {{ workgroup: {threads:?}, workgroup_bytes: {shared}, push_constant_bytes: {pushed} }}"
+    )
+}
+
 /// The kernel's numeric constants, and the structs that it reads from buffers and push constants.
 pub fn shared_items(module: &Module) -> Vec<String> {
     let mut items = Vec::new();

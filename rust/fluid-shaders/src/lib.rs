@@ -1,5 +1,9 @@
 //! The kernels under `shaders/`, compiled at build time, with what each of them binds.
 
+mod limits;
+
+pub use limits::{Footprint, Limit, Shortfall, check_limits};
+
 /// How a kernel uses a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BindingKind {
@@ -50,6 +54,8 @@ pub struct Program {
     pub stages: &'static [(Stage, &'static [u8])],
     /// The resources that it uses.
     pub bindings: &'static [Binding],
+    /// What else it asks of a GPU.
+    pub footprint: Footprint,
 }
 
 impl Program {
@@ -65,8 +71,8 @@ impl Program {
 }
 
 macro_rules! family {
-    ({ $($shared:item)* } $($name:ident => ($wgsl:expr, $stages:expr, $bindings:expr),)*) => {
-        use crate::{Binding, BindingKind, Program, Stage};
+    ({ $($shared:item)* } $($name:ident => ($wgsl:expr, $stages:expr, $bindings:expr, $footprint:expr),)*) => {
+        use crate::{Binding, BindingKind, Footprint, Program, Stage};
 
         /// The structs and constants that the kernels declare. The WGSL documents them.
         #[allow(missing_docs, clippy::approx_constant)]
@@ -75,8 +81,13 @@ macro_rules! family {
         }
 
         /// The family's kernels, in the order of [`Kernel`]'s values.
-        pub static PROGRAMS: &[Program] =
-            &[$(Program { name: stringify!($name), wgsl: $wgsl, stages: &$stages, bindings: &$bindings },)*];
+        pub static PROGRAMS: &[Program] = &[$(Program {
+            name: stringify!($name),
+            wgsl: $wgsl,
+            stages: &$stages,
+            bindings: &$bindings,
+            footprint: $footprint,
+        },)*];
 
         /// One of the family's kernels.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -2,6 +2,7 @@
 
 mod download;
 mod fields;
+mod limits;
 mod pipeline;
 mod transfer;
 
@@ -42,6 +43,7 @@ impl Runner {
             power_preference: wgpu::PowerPreference::HighPerformance,
             ..Default::default()
         }))?;
+        limits::check(&adapter.limits())?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: wgpu::Features::IMMEDIATES,
             required_limits: adapter.limits(),

@@ -3,6 +3,7 @@
 mod buffers;
 mod device;
 mod fallback;
+mod limits;
 mod objects;
 mod texture;
 mod waiting;
@@ -67,7 +68,10 @@ fn route() -> Route {
     if let Some(route) = ROUTE.get() {
         return route;
     }
-    let route = if renders_with_device() {
+    let route = if renders_with_device() && !limits::device_runs("2D effects", fluid_shaders::fluid::PROGRAMS)
+    {
+        Route::Nowhere
+    } else if renders_with_device() {
         on_render_thread(|| BACKEND.set(Some(Waiting::new(device::Device::new()))));
         Route::Device
     } else {
