@@ -21,6 +21,7 @@ mod properties;
 mod scheduler;
 mod sensor;
 mod watch;
+mod weather;
 mod world;
 
 use godot::init::InitStage;
@@ -34,6 +35,7 @@ unsafe impl ExtensionLibrary for FluidFx {
         if stage == InitStage::Scene {
             scheduler::shut_down();
             world::shut_down();
+            weather::shut_down();
             capture::shut_down();
             drawn::shut_down();
             controller::shut_down();

@@ -127,7 +127,9 @@ impl IEditorPlugin for FluidEditorPreview {
 
     fn process(&mut self, delta: f64) {
         let nodes = edited_nodes();
-        let has_fluid = nodes.iter().any(|node| node.is_class("FluidSimulationController"));
+        let has_fluid = nodes
+            .iter()
+            .any(|node| node.is_class("FluidSimulationController") || node.is_class("VfxWeather"));
         let edited = EditorInterface::singleton().get_edited_scene_root().map(|scene| scene.instance_id());
         if SESSION.get().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
             self._stop();
