@@ -18,6 +18,8 @@ func test_the_inspector_hides_what_a_mode_ignores() -> void:
 	await _open_stage()
 	var cases: Array[Array] = [
 		[fluid, "texture_size", "auto_fit_to_window", true, false],
+		[fluid, "lighting_relief", "lighting_model", fluid.LIGHTING_OFF, fluid.LIGHTING_LAMBERT],
+		[fluid, "lighting_shininess", "lighting_model", fluid.LIGHTING_LAMBERT, fluid.LIGHTING_BLINN_PHONG],
 		[brush, "brush_texture", "brush_shape", FluidBrushNode.SHAPE_CIRCLE, FluidBrushNode.SHAPE_TEXTURE],
 		[effect, "direction_vector", "force_mode", FluidEffectNode.FORCE_RADIAL, FluidEffectNode.FORCE_DIRECTION],
 	]
@@ -51,6 +53,19 @@ func test_warnings_follow_changes_to_other_nodes() -> void:
 	fluid.free()
 	await _settle()
 	check("sibling" in _warning(effect), "no controller")
+
+
+func test_a_material_that_ignores_lighting_is_warned_of() -> void:
+	await _open_stage()
+	var code := 'shader_type canvas_item;\n%s\n#include "res://addons/fluid_fx/shaders/fluid_ink.gdshaderinc"\n'
+	var main := "void fragment() { COLOR = FLUID_INK(UV); %s }"
+	for lines: Array in [["", ""], ["#define FLUID_LIT", "FLUID_LIGHT_INK(UV);"]]:
+		var shader := Shader.new()
+		shader.code = (code + main) % lines
+		fluid.material = Rig.configure(ShaderMaterial.new(), {"shader": shader})
+		fluid.lighting_model = fluid.LIGHTING_LAMBERT
+		await _settle()
+		check_eq("FLUID_LIT" in _warning(fluid), lines[0].is_empty(), "with " + str(lines))
 
 
 func test_the_shape_button_is_undone_redone_and_saved() -> void:

@@ -16,6 +16,9 @@ static func controller() -> Array:
 	var dye_glow := {"dye_glow_mode": 1, "dye_base_ink_opacity": 0.0}
 	var swinging := {"dye_color_variation_strength": 0.3}
 	var pulsing := {"dye_glow_boost": 0.3, "dye_glow_pulse_strength": 1.0}
+	var blinn_phong := {"lighting_model": 2}
+	var metallic := {"lighting_model": 3}
+	var glossy := {"lighting_model": 4}
 	var small := {"texture_size": Vector2i(32, 32)}
 	return [
 		["auto_fit_to_window", "dot", false, true, "ink().size.x", 0.49, small],
@@ -63,6 +66,17 @@ static func controller() -> Array:
 		],
 		["dye_glow_pulse_speed", "dot", 1.0, 3.0, LIGHT, -0.3, pulsing],
 		["dye_alpha_cutoff", "dot", 0.04, 0.8, LIGHT, -0.2],
+		["lighting_model", "lit_dot", 0, 1, LIGHT, -0.4],
+		["lighting_ambient", "lit_dot", 0.0, 1.0, LIGHT, 0.4],
+		["lighting_relief", "lit_dot", 0.0, 0.3, "seen().centroid.x", 0.9],
+		["lighting_smoothing", "lit_dot", 0.0, 0.25, "seen().at(Vector2(-5, 0)).a", -0.03],
+		["lighting_volume", "lit_dot", 0.0, 1.0, LIGHT, -0.2],
+		["lighting_highlight_color", "lit_dot", Color.BLACK, Color.BLUE, "seen().color.b", 0.2, blinn_phong],
+		["lighting_shininess", "lit_dot", 4.0, 200.0, LIGHT, -0.3, blinn_phong],
+		["lighting_metallic", "lit_dot", 0.0, 1.0, "seen().at(Vector2(-8, 0)).a", -0.5, metallic],
+		["lighting_roughness", "lit_dot", 0.25, 1.0, "seen().peak", -0.2, metallic],
+		["lighting_specular_color", "lit_dot", Color.BLACK, Color.BLUE, "seen().color.b", 0.5, glossy],
+		["lighting_glossiness", "lit_dot", 0.0, 0.7, "seen().peak", 0.2, glossy],
 		["dye_evaporation", "dot", 0.0, 2.0, AMOUNT, -0.4],
 		["dye_hard_clear_threshold", "dot", 0.0, 0.8, AMOUNT, -0.2],
 		["decay_distance_factor", "puff", 0.0, 8.0, AMOUNT, -0.1],

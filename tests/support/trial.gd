@@ -46,6 +46,13 @@ func _dot() -> void:
 	animate = func(frame: int) -> void: brush.emitting = brush.emitting and frame < 1
 
 
+## A stamp under a light that is high up on the right.
+func _lit_dot() -> void:
+	_dot()
+	configure(controller, {"lighting_model": 1, "lighting_ambient": 0.0, "lighting_relief": 0.1})
+	add_named(DirectionalLight2D.new(), "Sun", {"rotation": 0.5 * PI, "height": 0.7})
+
+
 func _fading_dot() -> void:
 	_dot()
 	brush.dye_dissipation = 0.95

@@ -8,6 +8,9 @@
 //       COLOR = FLUID_INK(UV);
 //   }
 //
+// For the controller's Lighting settings too, put `#define FLUID_LIT` before the include, and end fragment() with
+// `FLUID_LIGHT_INK(UV);`.
+//
 // TEXTURE is the ink: premultiplied sRGB colour, with the density in alpha.
 // SPECULAR_SHININESS_TEXTURE is the flow: red and green in pixels per second, the curl per second in
 // blue, and the temperature in alpha.
@@ -103,5 +106,10 @@ vec4 fluid_ink(vec4 ink, vec4 flow, vec2 uv) {
 // The same, read from the textures in fragment(). It is a macro, as a headless Godot cannot pass TEXTURE to a function.
 #define FLUID_INK(AT) \
 	fluid_ink(texture(TEXTURE, AT), fluid_shows_flow() ? texture(SPECULAR_SHININESS_TEXTURE, AT) : vec4(0.0), AT)
+
+#ifdef FLUID_LIT
+#include "lighting/models.gdshaderinc"
+#include "lighting/ink.gdshaderinc"
+#endif
 
 #endif

@@ -10,7 +10,7 @@ use godot::prelude::*;
 
 use super::feed::Fed;
 use super::ramps::{self, Ramp};
-use super::{FluidSimulationController, Paper};
+use super::{FluidSimulationController, Paper, lighting};
 use crate::convert::{transform2d, vector2};
 use crate::preview::{self, FieldView, View};
 
@@ -19,53 +19,71 @@ pub(super) const UNIFORMS: [&str; 3] = ["fluid_tone", "fluid_glow", "fluid_frame
 /// The speed, in area units per second, at which a visibility scale of 1 makes ink opaque.
 const OPAQUE_SPEED: f64 = 4.0;
 
+const UNLIT_CODE: &str = concat!(
+    "shader_type canvas_item;\nrender_mode blend_premul_alpha;\n#define FLUID_UNIFORM uniform\n",
+    include_str!("../../../../addons/fluid_fx/shaders/fluid_ink.gdshaderinc"),
+);
+const LIGHTING_CODE: &str = concat!(
+    include_str!("../../../../addons/fluid_fx/shaders/lighting/models.gdshaderinc"),
+    include_str!("../../../../addons/fluid_fx/shaders/lighting/ink.gdshaderinc"),
+);
+
 thread_local! {
-    /// Built from the include's text, so that no file has to be found or exported.
-    static SHADER: RefCell<Option<Gd<Shader>>> = const { RefCell::new(None) };
+    /// Without and with lighting. Built from the includes' text, so that no file has to be found or exported.
+    static SHADERS: RefCell<[Option<Gd<Shader>>; 2]> = const { RefCell::new([None, None]) };
 }
 
 pub fn shut_down() {
-    SHADER.take();
+    SHADERS.take();
     ramps::shut_down();
 }
 
 pub fn default_shader() -> Rid {
-    SHADER.with_borrow_mut(|shader| {
+    shader(false)
+}
+
+fn shader(lit: bool) -> Rid {
+    SHADERS.with_borrow_mut(|shaders| {
         let build = || {
             let mut shader = Shader::new_gd();
-            shader.set_code(concat!(
-                "shader_type canvas_item;\nrender_mode blend_premul_alpha;\n#define FLUID_UNIFORM uniform\n",
-                include_str!("../../../../addons/fluid_fx/shaders/fluid_ink.gdshaderinc"),
-                include_str!("ink_stages.gdshaderinc"),
-            ));
+            let lighting = if lit { LIGHTING_CODE } else { "" };
+            shader.set_code(&[UNLIT_CODE, lighting, include_str!("ink_stages.gdshaderinc")].concat());
             shader
         };
-        shader.get_or_insert_with(build).get_rid()
+        shaders[usize::from(lit)].get_or_insert_with(build).get_rid()
     })
 }
 
 /// The material used while the user has set none. It is never put in `material`, so it is never saved.
-struct Material(Rid);
+struct Material {
+    rid: Rid,
+    shader: Rid,
+}
 
 impl Material {
     fn new() -> Self {
-        let mut server = RenderingServer::singleton();
-        let material = server.material_create();
-        server.material_set_shader(material, default_shader());
-        Self(material)
+        Self { rid: RenderingServer::singleton().material_create(), shader: Rid::Invalid }
+    }
+
+    /// Its parameters outlast a change of shader.
+    fn with_shader(&mut self, shader: Rid) -> Rid {
+        if std::mem::replace(&mut self.shader, shader) != shader {
+            RenderingServer::singleton().material_set_shader(self.rid, shader);
+        }
+        self.rid
     }
 }
 
 impl Drop for Material {
     fn drop(&mut self) {
-        RenderingServer::singleton().free_rid(self.0);
+        RenderingServer::singleton().free_rid(self.rid);
     }
 }
 
 /// The user's material that an item is drawn with, its own or an ancestor's.
-fn users_material(item: &Gd<CanvasItem>) -> Option<Rid> {
+pub(super) fn users_material(item: &Gd<CanvasItem>) -> Option<Gd<godot::classes::Material>> {
     if !item.get_use_parent_material() {
-        return item.get_material().map(|material| material.get_rid());
+        return item.get_material();
     }
     users_material(&item.get_parent()?.try_cast().ok()?)
 }
@@ -86,6 +104,8 @@ pub(super) struct Display {
     field: Option<FieldView>,
     /// The values sent, and the user's material that they went to.
     sent: Option<([Vector4; 3], Option<Rid>)>,
+    /// The same for lighting.
+    lighting_sent: Option<([Vector4; 3], Option<Rid>)>,
     ramp: Ramp,
     /// The material that was given the ramps.
     ramps_sent: Option<Rid>,
@@ -162,15 +182,16 @@ impl FluidSimulationController {
 
     fn update_material(&mut self, area: Area) {
         let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
-        let users = users_material(&self.to_gd().upcast());
+        let users = users_material(&self.to_gd().upcast()).map(|material| material.get_rid());
         let custom = users.is_some();
         self.display.ramp.follow(self.heat_gradient.as_ref());
         if self.base().get_use_parent_material() {
             // Without a material to inherit, ours must apply.
             server.canvas_item_set_use_parent_material(item, custom);
         }
-        let values = self.uniforms(area, self.is_linear());
-        let material = self.display.material.get_or_insert_with(Material::new).0;
+        let linear = self.is_linear();
+        let shader = shader(self.is_lit() && !custom);
+        let material = self.display.material.get_or_insert_with(Material::new).with_shader(shader);
         if !custom {
             // Setting `material` to null takes ours off, without notice.
             server.canvas_item_set_material(item, material);
@@ -179,15 +200,24 @@ impl FluidSimulationController {
         if self.heat_gradient.is_some() && self.display.ramps_sent.replace(drawn_with) != Some(drawn_with) {
             ramps::give_to(drawn_with);
         }
-        if self.display.sent.replace((values, users)) == Some((values, users)) {
-            return;
-        }
-        for (name, value) in UNIFORMS.into_iter().zip(values) {
-            if custom {
-                server.canvas_item_set_instance_shader_parameter(item, name, &value.to_variant());
-            } else {
-                server.material_set_param(material, name, &value.to_variant());
+        let mut send = |sent: &mut Option<_>, names: [&str; 3], values: [Vector4; 3]| {
+            if sent.replace((values, users)) == Some((values, users)) {
+                return;
             }
+            for (name, value) in names.into_iter().zip(values) {
+                if custom {
+                    server.canvas_item_set_instance_shader_parameter(item, name, &value.to_variant());
+                } else {
+                    server.material_set_param(material, name, &value.to_variant());
+                }
+            }
+        };
+        let values = self.uniforms(area, linear);
+        send(&mut self.display.sent, UNIFORMS, values);
+        // A user's material keeps what it was given in an earlier run, so it is told even when lighting is off.
+        if self.is_lit() || custom {
+            let values = self.lighting_uniforms(linear);
+            send(&mut self.display.lighting_sent, lighting::UNIFORMS, values);
         }
     }
 

@@ -11,7 +11,7 @@ impl FluidSimulationController {
             "texture_size" | "sim_area_size" | "centered" => self.auto_fit_to_window,
             "edge_fade" => !self.fades_at_edges(),
             "dye_velocity_visibility_scale" => self.dye_glow_mode != Self::GLOW_DYE,
-            _ => false,
+            _ => self.lighting_ignores(property),
         }
     }
 
@@ -27,6 +27,7 @@ impl FluidSimulationController {
             warnings
                 .push("The effect never finishes, so it is never freed. Turn on Auto Sleep Enabled.".into());
         }
+        warnings.extend(self.lighting_warning());
         warnings
     }
 

@@ -7,6 +7,7 @@ mod frame;
 mod gizmo;
 mod inspector;
 mod lifecycle;
+mod lighting;
 mod paper;
 mod ramps;
 mod snapshot;
@@ -149,6 +150,45 @@ checked_class! {
         #[export]
         field_materials: Array<Option<Gd<ShaderMaterial>>> = Array::new() => Any;
 
+        /// Shades the ink under [Light2D]s, with its density as a height, so that smoke has volume and paint looks
+        /// wet. Raise the lights' height: at 0 they only graze it. Lambert is matte, Blinn-Phong adds a highlight,
+        /// and the last two are physically based. Off costs nothing.
+        #[export_group(name = "Lighting")]
+        #[export(enum = (Off, Lambert, BlinnPhong, MetallicRoughness, SpecularGlossiness))]
+        lighting_model: i64 = Self::LIGHTING_OFF => Choices(5);
+        /// The share of the ink's colour that shows where no light falls. A [CanvasModulate] dims it further; at 1
+        /// it is as bright as the sprites around it.
+        #[export(range = (0.0, 1.0, 0.01))]
+        lighting_ambient: f64 = 0.4 => 0.0..=1.0;
+        /// How high dense ink stands. 0.01 is a film of paint, and 0.08 a cloud.
+        #[export(range = (0.0, 0.2, 0.001, or_greater))]
+        lighting_relief: f64 = 0.03 => 0.0..=1.0;
+        /// The distance over which slopes are measured. More gives rounder shapes, and less shows every filament.
+        #[export(range = (0.0, 0.05, 0.001))]
+        lighting_smoothing: f64 = 0.01 => 0.0..=0.25;
+        /// At 0 the ink is a surface, like paint. At 1 it is smoke: it has no highlight, light goes round its
+        /// billows, and it shades what lies behind them.
+        #[export(range = (0.0, 1.0, 0.01))]
+        lighting_volume: f64 = 0.0 => 0.0..=1.0;
+        /// The colour at the peak of the Blinn-Phong highlight.
+        #[export(color_no_alpha)]
+        lighting_highlight_color: Color = Color::WHITE => Each(0.0..=crate::brush::MAX_COLOR);
+        /// Higher values narrow the Blinn-Phong highlight: 8 is a broad sheen, and 100 looks wet.
+        #[export(range = (1.0, 512.0, 0.1, exp))]
+        lighting_shininess: f64 = 96.0 => 1.0..=4096.0;
+        /// At 1 the ink is liquid metal, which only mirrors the lights, in its own colour.
+        #[export(range = (0.0, 1.0, 0.01))]
+        lighting_metallic: f64 = 0.0 => 0.0..=1.0;
+        /// How far highlights spread: 0.25 is wet, and 1 is dull.
+        #[export(range = (0.0, 1.0, 0.01))]
+        lighting_roughness: f64 = 0.3 => 0.0..=1.0;
+        /// What the ink mirrors head-on. A brighter colour gives stronger highlights, and leaves less of the ink's own.
+        #[export(color_no_alpha)]
+        lighting_specular_color: Color = Color::from_rgb(0.22, 0.22, 0.22) => Each(0.0..=1.0);
+        /// How tight highlights are: 0.75 is wet, and 0 is dull.
+        #[export(range = (0.0, 1.0, 0.01))]
+        lighting_glossiness: f64 = 0.7 => 0.0..=1.0;
+
         /// The density that all ink loses per second, on top of its brush's [member FluidBrushNode.dye_evaporation].
         #[export_group(name = "Ink Decay")]
         #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "/s"))]
@@ -245,6 +285,21 @@ checked_class! {
         /// The ink shines in its own colour.
         #[constant]
         const GLOW_DYE: i64 = 1;
+        /// The ink is flat, and lights only brighten it.
+        #[constant]
+        const LIGHTING_OFF: i64 = 0;
+        /// The ink is matte.
+        #[constant]
+        const LIGHTING_LAMBERT: i64 = 1;
+        /// The ink has a highlight of a chosen colour and size.
+        #[constant]
+        const LIGHTING_BLINN_PHONG: i64 = 2;
+        /// The ink is physically based, by how metallic and how rough it is.
+        #[constant]
+        const LIGHTING_METALLIC_ROUGHNESS: i64 = 3;
+        /// The ink is physically based, by the colour that it mirrors and how glossy it is.
+        #[constant]
+        const LIGHTING_SPECULAR_GLOSSINESS: i64 = 4;
 
         /// Emitted when it stops working, because no brush emits and no visible ink is left.
         #[signal]

@@ -1,6 +1,7 @@
 //! Which settings make up a look.
 //!
 //! Sizes, places, aim, stamps, paths, triggers, quality and the wind belong to the scene, and are not among them.
+//! Nor are the lighting model and the ambient light, which depend on the scene's lights.
 
 use godot::prelude::*;
 
@@ -29,6 +30,15 @@ impl Look for FluidSimulationController {
         "dye_glow_pulse_strength",
         "dye_glow_pulse_speed",
         "dye_alpha_cutoff",
+        "lighting_relief",
+        "lighting_smoothing",
+        "lighting_volume",
+        "lighting_highlight_color",
+        "lighting_shininess",
+        "lighting_metallic",
+        "lighting_roughness",
+        "lighting_specular_color",
+        "lighting_glossiness",
         "dye_evaporation",
         "dye_hard_clear_threshold",
         "decay_distance_factor",

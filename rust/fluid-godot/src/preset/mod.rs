@@ -15,7 +15,7 @@ use crate::controller::FluidSimulationController;
 ///
 /// Pick one, or save your own, in the Presets menu at the top of a controller's inspector. Applying it copies its
 /// values to the nodes, and returns the look's other settings to their defaults. Sizes, positions, stamps, a spray's
-/// aim, paths, triggers, quality and the wind stay as they are.
+/// aim, paths, triggers, quality, the lighting model, ambient light and the wind stay as they are.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct FluidPreset {
