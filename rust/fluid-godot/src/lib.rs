@@ -12,6 +12,7 @@ mod editor;
 mod effect;
 mod gpu;
 mod obstacle;
+mod particles;
 mod pictures;
 mod pool;
 mod preset;
@@ -34,6 +35,7 @@ unsafe impl ExtensionLibrary for FluidFx {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             scheduler::shut_down();
+            particles::shut_down();
             world::shut_down();
             weather::shut_down();
             capture::shut_down();

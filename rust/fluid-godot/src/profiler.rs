@@ -39,7 +39,8 @@ impl FluidProfiler {
 
     /// Sets which GPU timestamps are taken, as one of the `TIMESTAMPS_` constants. Read them with
     /// [method RenderingDevice.get_captured_timestamp_gpu_time]. Their names are `fluid_fx:begin`,
-    /// `fluid_fx:end`, and `fluid_fx:` with the name of the pass that has just ended.
+    /// `fluid_fx:end`, and `fluid_fx:` with the name of the pass that has just ended. The passes of
+    /// 3D particles lie between `vfx_particles:begin` and `vfx_particles:end`.
     #[func]
     fn set_timestamps(level: i64) {
         TIMESTAMPS.store(level.clamp(Self::TIMESTAMPS_OFF, Self::TIMESTAMPS_PASSES) as u64, Relaxed);

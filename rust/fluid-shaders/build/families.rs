@@ -7,6 +7,16 @@ pub type Entry = (&'static str, &'static str, &'static [&'static str]);
 pub const FAMILIES: &[(&str, &[Entry])] = &[
     // The 2D solver.
     ("fluid", FLUID),
+    // The 3D particles.
+    ("particles", PARTICLES),
+];
+
+const PARTICLES: &[Entry] = &[
+    ("Solo", "solo", &[]),
+    ("Census", "census", &[]),
+    ("Advance", "advance", &[]),
+    ("Scan", "scan", &[]),
+    ("Scatter", "scatter", &[]),
 ];
 
 const FLUID: &[Entry] = &[

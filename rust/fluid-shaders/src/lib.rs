@@ -114,7 +114,12 @@ pub mod fluid {
 }
 pub use fluid::{Kernel, shared};
 
+/// The 3D particles.
+pub mod particles {
+    include!(concat!(env!("OUT_DIR"), "/particles.rs"));
+}
+
 /// Every kernel of every family.
 pub fn programs() -> impl Iterator<Item = &'static Program> {
-    [fluid::PROGRAMS].into_iter().flatten()
+    [fluid::PROGRAMS, particles::PROGRAMS].into_iter().flatten()
 }

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use fluid_core::{Area, Texture};
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
@@ -41,6 +41,18 @@ impl Drop for Fed {
 }
 
 impl FluidSimulationController {
+    /// The velocity texture, the area's size in its pixels, and the most pixels per second that it can hold.
+    /// `None` while nothing flows.
+    pub fn lend_flow(&mut self) -> Option<(Rid, Vec2, f32)> {
+        self.run.filled_buffers().filter(|_| self.run.awake && self.base().is_inside_tree())?;
+        let (area, _) = self.global_area();
+        Some((
+            self.run.texture(Texture::Velocity).get_rid(),
+            area.size,
+            self.max_velocity as f32 * area.unit(),
+        ))
+    }
+
     /// `area` is where the fields lie on the paper.
     pub(super) fn feed_materials(&mut self, paper: &Paper, area: Area) {
         let has_fields =

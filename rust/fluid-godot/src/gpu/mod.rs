@@ -5,6 +5,7 @@ mod device;
 mod fallback;
 mod limits;
 mod objects;
+pub mod particles;
 mod texture;
 mod waiting;
 

@@ -16,7 +16,7 @@ use self::group::{Group, Scratch};
 pub use self::group::{Member, Membership};
 use self::order::{Order, Source};
 use crate::capture::GroupNoiseCaptureViewport;
-use crate::{drawn, gpu, profiler, sensor, world};
+use crate::{drawn, gpu, particles, profiler, sensor, world};
 
 struct Scheduler {
     tree: Gd<SceneTree>,
@@ -110,6 +110,13 @@ impl Drop for Scheduler {
     }
 }
 
+/// Makes frames run from now on. `node` is in the tree.
+pub fn start(node: &Node) {
+    SCHEDULER.with_borrow_mut(|scheduler| {
+        scheduler.get_or_insert_with(|| Scheduler::new(node.get_tree()));
+    });
+}
+
 /// The group of the children of `parent`, which is in the tree.
 fn group_under(parent: &Gd<Node>) -> Rc<Group> {
     SCHEDULER.with_borrow_mut(|scheduler| {
@@ -137,7 +144,7 @@ fn skips_drawing() -> bool {
 fn ask_for_frame() {
     let busy = with_scheduler(|scheduler| !scheduler.stirred.is_empty()) == Some(true);
     // The editor's preview asks for its own frames, and a bake needs them drawn.
-    let plays = busy && !Engine::singleton().is_editor_hint();
+    let plays = (busy || particles::is_busy()) && !Engine::singleton().is_editor_hint();
     let last_drawn = with_scheduler(|scheduler| scheduler.last_frame).flatten().filter(|_| is_drawn());
     let missed = || last_drawn.is_none_or(|last| last + 1 < Engine::singleton().get_process_frames());
     if is_headless() || (plays && missed() && !crate::clock::is_stepping() && skips_drawing()) {
@@ -145,7 +152,7 @@ fn ask_for_frame() {
         if let Some(mut timer) = with_scheduler(|scheduler| scheduler.tree.create_timer(0.0)).flatten() {
             timer.connect("timeout", &Callable::from_fn("fluid_fx_frame", |_| run_frame(false)));
         }
-    } else if plays && Os::singleton().is_in_low_processor_usage_mode() {
+    } else if (plays || particles::is_busy()) && Os::singleton().is_in_low_processor_usage_mode() {
         // In that mode Godot draws only after a change, and forgets those made in `frame_pre_draw`.
         let mut server = RenderingServer::singleton();
         let canvas = server.canvas_create();
@@ -175,6 +182,7 @@ fn run_frame(drawn: bool) {
         gpu::end_frame(drawn);
     }
     scratch.retired.drain(..).for_each(crate::pool::Lease::outgrow);
+    let dispatches = dispatches + particles::run_frame();
     profiler::note_frame(dispatches, started.elapsed());
 
     with_scheduler(|scheduler| {
@@ -189,6 +197,7 @@ fn run_frame(drawn: bool) {
 
 fn announce_events() {
     sensor::announce();
+    particles::announce();
     let events = with_scheduler(|scheduler| std::mem::take(&mut scheduler.scratch.events));
     if Engine::singleton().is_editor_hint() {
         // A scene's connections are live in the editor too, and may lead to `queue_free`.

@@ -1,0 +1,153 @@
+//! An emitter's frame: letting time pass, and then handing a step to the GPU if it is seen.
+
+use fluid_particles::{Blend, Bounds, Emitter, Pose, Settings, View};
+use glam::Vec3;
+use godot::prelude::*;
+
+use super::VfxParticleEmitter3D;
+use super::look::Drawing;
+use super::snapshot::pose_of;
+use crate::convert::vector3;
+use crate::gpu::particles::Batch;
+use crate::particles::camera::drawn_transform;
+use crate::particles::instance::Placement;
+
+/// Each emitter is sorted as if it were this many metres nearer than the one before it in its system.
+const RANK_OFFSET: f32 = 0.002;
+
+/// What a system tells its emitters about a frame.
+pub struct Showing {
+    pub is_seen: bool,
+    pub scenario: Rid,
+    pub view: View,
+    /// The system's position, by which Godot sorts translucent things.
+    pub origin: Vec3,
+    pub custom_bounds: Option<Bounds>,
+    pub alpha: f32,
+    /// The emitter's place among the system's.
+    pub rank: u16,
+}
+
+/// An emitter's running state.
+#[derive(Default)]
+pub struct Run {
+    /// It outlasts the effect's end, and tells how long that was.
+    pub emitter: Option<Emitter>,
+    is_released: bool,
+    /// These four are this frame's.
+    settings: Settings,
+    pose: Pose,
+    flow: Option<Rid>,
+    bounds: Option<Bounds>,
+    pub drawing: Option<Drawing>,
+    /// The first step since it was last unseen; `None` while it is.
+    seen_since: Option<u32>,
+    /// The latest step that had births.
+    last_births: u32,
+    /// What the last step was taken for.
+    stepped_for: Option<(Settings, View, Vec3)>,
+}
+
+impl Run {
+    /// The GPU's count, if it has one from the step `since` on and is up to date.
+    fn counted(&self, since: u32) -> Option<u32> {
+        self.drawing.as_ref()?.swarm.count_since(self.seen_since?.max(since))
+    }
+
+    pub fn count(&self) -> u32 {
+        let live = self.emitter.as_ref().filter(|emitter| !(self.is_released || emitter.is_empty()));
+        live.map_or(0, |emitter| {
+            self.counted(0).unwrap_or_else(|| emitter.expected_count(self.settings.capacity))
+        })
+    }
+
+    pub fn positions(&self) -> PackedVector3Array {
+        let drawn = self.drawing.as_ref().zip(self.stepped_for).filter(|_| self.seen_since.is_some());
+        drawn.map(|(drawing, (_, _, origin))| drawing.positions(vector3(origin))).unwrap_or_default()
+    }
+
+    pub fn hide(&mut self) {
+        self.seen_since = None;
+        self.drawing.iter_mut().for_each(|drawing| drawing.instance.hide());
+    }
+}
+
+impl VfxParticleEmitter3D {
+    /// Forgets all, so that its next frame is its first.
+    pub fn rewind(&mut self) {
+        self.run = Run::default();
+    }
+
+    /// Frees its particles.
+    pub fn release(&mut self) {
+        self.run = Run { emitter: self.run.emitter.take(), is_released: true, ..Run::default() };
+    }
+
+    pub fn break_trail(&mut self) {
+        self.run.emitter.iter_mut().for_each(Emitter::break_trail);
+    }
+
+    /// Whether it emits no more, and its last particle has died.
+    pub fn is_over(&self) -> bool {
+        let run = &self.run;
+        run.emitter.as_ref().is_some_and(|emitter| {
+            let none_counted = !emitter.has_waiting_births() && run.counted(run.last_births) == Some(0);
+            emitter.has_ended(run.settings.duration) && (emitter.is_empty() || none_counted)
+        })
+    }
+
+    /// Lets `delta` seconds pass, and returns the box around its particles.
+    pub fn advance(&mut self, delta: f64) -> Option<Bounds> {
+        let delta = if self.base().can_process() { delta } else { 0.0 };
+        let placed = drawn_transform(&mut self.base_mut());
+        if placed.is_finite() {
+            self.run.pose = pose_of(placed);
+        } else {
+            let message = "is not finite. Check what sets its position and its system's.";
+            self.complaints.report(&self.base(), "transform", "not finite", message);
+        }
+        let (flow, texture) = self.flow(placed).unzip();
+        (self.run.settings, self.run.flow) = (self.settings(flow), texture);
+        let run = &mut self.run;
+        let seed = || if self.seed == 0 { fresh_seed() } else { self.seed as u32 };
+        let emitter = run.emitter.get_or_insert_with(|| Emitter::new(seed()));
+        emitter.advance(delta, run.pose, &run.settings);
+        run.bounds = emitter.bounds(&run.settings);
+        run.bounds
+    }
+
+    /// Draws it as of the last [`Self::advance`], or hides it.
+    pub fn show(&mut self, showing: &Showing, batch: &mut Batch) {
+        let is_seen =
+            showing.is_seen && self.base().is_visible() && (showing.alpha > 0.0 || self.mesh.is_some());
+        let bounds = self.run.bounds.filter(|_| is_seen).map(|own| showing.custom_bounds.unwrap_or(own));
+        let Some(bounds) = bounds.filter(|bounds| bounds.half().is_finite()) else { return self.run.hide() };
+        let Some(is_new) = self.update_drawing(showing.alpha) else { return self.run.hide() };
+        let run = &mut self.run;
+        let (Some(emitter), Some(drawing)) = (&mut run.emitter, &mut run.drawing) else { return };
+
+        // In a pause only a camera that moves around sorted particles, or a changed setting, needs a step.
+        let view = if run.settings.blend == Blend::Sorted { showing.view } else { View::default() };
+        let purpose = Some((run.settings, view, showing.origin));
+        let has_changed = std::mem::replace(&mut run.stepped_for, purpose) != purpose;
+        if has_changed || is_new || emitter.is_behind() || run.seen_since.is_none() {
+            let step = emitter.take_step(&run.settings, &view, showing.origin);
+            batch.add(&mut drawing.swarm, step, run.flow);
+            run.seen_since.get_or_insert(drawing.swarm.steps());
+            if step.births > 0 {
+                run.last_births = drawing.swarm.steps();
+            }
+        }
+        drawing.instance.show(Placement {
+            scenario: showing.scenario,
+            transform: Transform3D::IDENTITY.translated(vector3(showing.origin)),
+            bounds: Aabb::new(vector3(bounds.min - showing.origin), vector3(2.0 * bounds.half())).grow(0.001),
+            sorting_offset: f32::from(showing.rank) * RANK_OFFSET,
+        });
+    }
+}
+
+/// It leaves Godot's global generator alone, whose sequence a game may rely on.
+fn fresh_seed() -> u32 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32
+}

@@ -1,0 +1,50 @@
+//! What the emitter does when the engine calls.
+
+use godot::classes::Engine;
+use godot::classes::notify::Node3DNotification as Notification;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::VfxParticleEmitter3D;
+
+#[godot_api]
+impl INode3D for VfxParticleEmitter3D {
+    fn on_notification(&mut self, what: Notification) {
+        match what {
+            Notification::EXIT_TREE => {
+                self.run.hide();
+                self.break_trail();
+                self.show_gizmo(None);
+            }
+            Notification::UNPARENTED => self.rewind(),
+            Notification::RESET_PHYSICS_INTERPOLATION => self.break_trail(),
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        crate::properties::hide_if(property, |name| self.ignores(name));
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings().iter().map(GString::from).collect()
+    }
+}
+
+impl VfxParticleEmitter3D {
+    pub(super) fn changed(&mut self, property: &str) {
+        match property {
+            // Refusing a crossed pair would make the order matter in which a script or a scene sets the two.
+            "velocity_min" => self.velocity_max = self.velocity_max.coord_max(self.velocity_min),
+            "velocity_max" => self.velocity_min = self.velocity_min.coord_min(self.velocity_max),
+            "max_particles" if Engine::singleton().is_editor_hint() => {
+                let system = self.base().get_parent();
+                system
+                    .into_iter()
+                    .for_each(|mut system| drop(system.call_deferred("update_configuration_warnings", &[])));
+            }
+            _ => {}
+        }
+        self.run.drawing.iter_mut().for_each(|drawing| drawing.dressed_for = None);
+    }
+}

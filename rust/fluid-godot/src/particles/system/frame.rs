@@ -1,0 +1,151 @@
+//! A system's frame: time passes, then whatever can be seen is stepped and shown.
+
+use std::sync::Once;
+
+use fluid_particles::Bounds;
+use godot::classes::Engine;
+use godot::prelude::*;
+
+use super::VfxParticleSystem3D;
+use crate::convert::{vec3, vector3};
+use crate::gpu::particles::Batch;
+use crate::particles::camera::{Cameras, drawn_transform};
+use crate::particles::emitter::Showing;
+use crate::particles::wire::{Wire, edges};
+
+pub const NEEDS_DEVICE: &str =
+    "shows no particles under the Compatibility renderer. Choose Forward+ or Mobile in the project settings.";
+
+/// A system's running state.
+#[derive(Default)]
+pub struct Run {
+    pub is_playing: bool,
+    pub is_paused: bool,
+    pub is_listed: bool,
+    /// Around all particles, as of the last frame.
+    pub bounds: Option<Bounds>,
+    pub outline: Option<Wire>,
+    /// What `max_particles` was when it began to play.
+    pub budget: i64,
+}
+
+/// What became of a system in a frame.
+#[derive(Default)]
+pub struct Outcome {
+    pub stays_listed: bool,
+    pub is_busy: bool,
+    pub has_finished: bool,
+}
+
+pub fn aabb(bounds: Bounds) -> Aabb {
+    Aabb::new(vector3(bounds.min), vector3(bounds.max - bounds.min))
+}
+
+impl VfxParticleSystem3D {
+    pub(super) fn custom_bounds(&self) -> Option<Bounds> {
+        let custom = self.custom_bounding_box;
+        (custom.size != Vector3::ZERO).then(|| Bounds { min: vec3(custom.position), max: vec3(custom.end()) })
+    }
+
+    pub(super) fn begin(&mut self) {
+        self.run.is_paused = false;
+        if !std::mem::replace(&mut self.run.is_playing, true) {
+            self.run.budget = self.max_particles;
+            self.emitters().for_each(|mut emitter| emitter.bind_mut().rewind());
+            self.enlist();
+        }
+    }
+
+    /// Stops playing. The emitters keep their clocks.
+    pub(super) fn end(&mut self) {
+        self.run = Run { is_listed: self.run.is_listed, ..Run::default() };
+        self.emitters().for_each(|mut emitter| emitter.bind_mut().release());
+    }
+
+    pub(super) fn enlist(&mut self) {
+        if self.base().is_inside_tree() && !std::mem::replace(&mut self.run.is_listed, true) {
+            crate::particles::enlist(&self.base());
+        }
+    }
+
+    pub fn run_frame(&mut self, batch: &mut Batch, cameras: &mut Cameras) -> Outcome {
+        let world = self.base().is_inside_tree().then(|| self.base().get_world_3d()).flatten();
+        let Some(scenario) = world.map(|world| world.get_scenario()) else {
+            self.run.is_listed = false;
+            return Outcome::default();
+        };
+        let in_editor = Engine::singleton().is_editor_hint();
+        let delta = if self.base().can_process() { self.base().get_process_delta_time() } else { 0.0 };
+        let is_previewed = in_editor && self.run_preview(delta, scenario);
+        let has_finished = self.run.is_playing && self.advance(if self.run.is_paused { 0.0 } else { delta });
+        if has_finished {
+            self.end();
+        } else if self.run.is_playing {
+            self.show(scenario, batch, cameras);
+        }
+        self.run.is_listed = self.run.is_playing || in_editor;
+        let is_busy = (self.run.is_playing || is_previewed) && !(in_editor && self.run.is_paused);
+        Outcome { stays_listed: self.run.is_listed, is_busy, has_finished }
+    }
+
+    /// Returns whether the effect is over.
+    fn advance(&mut self, delta: f64) -> bool {
+        let (mut has_emitters, mut is_over) = (false, true);
+        self.run.bounds = None;
+        for mut emitter in self.emitters() {
+            let mut emitter = emitter.bind_mut();
+            let bounds = emitter.advance(delta);
+            self.run.bounds = self.run.bounds.into_iter().chain(bounds).reduce(Bounds::with);
+            (has_emitters, is_over) = (true, is_over && emitter.is_over());
+        }
+        has_emitters && is_over && delta > 0.0
+    }
+
+    fn show(&mut self, scenario: Rid, batch: &mut Batch, cameras: &mut Cameras) {
+        let bounds = self.custom_bounds().or(self.run.bounds);
+        let is_visible = self.base().is_visible_in_tree();
+        let is_outlined = is_visible && (self.show_particle_bounds || self.preview.is_selected);
+        self.outline(scenario, bounds.filter(|_| is_outlined));
+        if !crate::gpu::renders_with_device() {
+            return self.warn_of_renderer();
+        }
+        let view = cameras.view_of(&self.base());
+        let culls = self.enable_visibility_culling && !Engine::singleton().is_editor_hint();
+        let is_culled = culls && view.zip(bounds).is_some_and(|(view, bounds)| !view.sees(bounds));
+        let origin = vec3(drawn_transform(&mut self.base_mut()).origin);
+        let mut showing = Showing {
+            is_seen: is_visible && crate::scheduler::is_drawn() && !is_culled && origin.is_finite(),
+            scenario,
+            view: view.unwrap_or_default(),
+            origin,
+            custom_bounds: self.custom_bounds(),
+            alpha: self.global_alpha as f32,
+            rank: 0,
+        };
+        for mut emitter in self.emitters() {
+            emitter.bind_mut().show(&showing, batch);
+            showing.rank += 1;
+        }
+    }
+
+    fn outline(&mut self, scenario: Rid, bounds: Option<Bounds>) {
+        let Some(Aabb { position, size }) = bounds.map(aabb).filter(|bounds| bounds.is_finite()) else {
+            self.run.outline = None;
+            return;
+        };
+        let unit_box = || Wire::new(edges(Aabb::new(Vector3::ZERO, Vector3::ONE)), Color::ORANGE);
+        let basis = Basis::from_scale(size.coord_max(Vector3::splat(0.001)));
+        self.run.outline.get_or_insert_with(unit_box).show(scenario, Transform3D::new(basis, position));
+    }
+
+    /// A server without a display has nothing to miss, and the editor has a warning in the scene dock.
+    fn warn_of_renderer(&self) {
+        static WARNING: Once = Once::new();
+        if !(crate::scheduler::is_headless() || Engine::singleton().is_editor_hint()) {
+            WARNING.call_once(|| {
+                let text = format!("VfxParticleSystem3D \"{}\" {NEEDS_DEVICE}", self.base().get_path());
+                godot::global::push_warning(&[text.to_variant()]);
+            });
+        }
+    }
+}

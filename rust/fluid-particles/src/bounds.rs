@@ -1,0 +1,51 @@
+//! Upright boxes of positions or velocities.
+
+use glam::{Mat3, Quat, Vec3};
+
+/// A box whose sides follow the axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The box that is only `point`.
+    pub fn at(point: Vec3) -> Self {
+        Self { min: point, max: point }
+    }
+
+    /// Its middle.
+    pub fn centre(self) -> Vec3 {
+        0.5 * (self.min + self.max)
+    }
+
+    /// Half its size.
+    pub fn half(self) -> Vec3 {
+        0.5 * (self.max - self.min)
+    }
+
+    /// The box around both.
+    pub fn with(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub(crate) fn grown(self, margin: Vec3) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Every sum of a point of each.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self { min: self.min + other.min, max: self.max + other.max }
+    }
+
+    /// `factor` is not negative.
+    pub(crate) fn times(self, factor: f32) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
+    }
+
+    pub(crate) fn rotated(self, rotation: Quat) -> Self {
+        Self::at(rotation * self.centre()).grown(Mat3::from_quat(rotation).abs() * self.half())
+    }
+}

@@ -1,0 +1,18 @@
+//! Turns an emitter's settings into one GPU step a frame. It knows neither Godot nor any single particle, so
+//! its work does not grow with their count.
+//!
+//! Lengths are in metres of world space, and times in seconds.
+
+mod bounds;
+mod cohorts;
+mod emission;
+mod emitter;
+mod passes;
+mod settings;
+mod view;
+
+pub use bounds::Bounds;
+pub use emitter::Emitter;
+pub use passes::{Layout, Pass, STAGES, pass_of};
+pub use settings::{Blend, Flow, MAX_LIFETIME, MAX_PARTICLES, Pose, Settings, Shape};
+pub use view::View;
