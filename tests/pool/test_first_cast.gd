@@ -29,5 +29,23 @@ func test_the_first_cast_compiles_no_pipeline() -> void:
 	check_eq(_pipelines(), warm, "pipelines after the cast")
 
 
+func test_no_script_notices_the_effect_that_warms_up() -> void:
+	var pool := FluidPool.new()
+	var heard := []
+	var hear := func(node: Node) -> void: heard.append(node)
+	for event: Signal in [get_tree().node_added, get_tree().node_removed, pool.child_entered_tree]:
+		event.connect(hear)
+	# It would complain of having no shape to the first controller that met it.
+	add_child(FluidObstacleNode.new())
+	add_child(pool)
+	await frames(2)
+	check_eq(heard, get_children())
+	check_eq(
+		[pool.get_child_count(true), pool.get_stats().created, FluidProfiler.get_dispatch_count()], [0, 0, 0]
+	)
+	get_tree().node_added.disconnect(hear)
+	get_tree().node_removed.disconnect(hear)
+
+
 func _pipelines() -> int:
 	return RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_PIPELINE_COMPILATIONS_CANVAS)

@@ -266,7 +266,7 @@ checked_class! {
         const EMIT_MODE_MOUSE: i64 = 0;
         /// Emits at this node.
         #[constant]
-        const EMIT_MODE_NODE_CENTER: i64 = 1;
+        pub const EMIT_MODE_NODE_CENTER: i64 = 1;
         /// Emits at [member emit_target_path].
         #[constant]
         const EMIT_MODE_TARGET_NODE: i64 = 2;

@@ -5,7 +5,7 @@ use godot::classes::notify::NodeNotification as Notification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
-use super::warm_up::Rehearsal;
+use super::warm_up::{self, Rehearsal};
 use super::{FluidPool, store};
 use crate::controller::FluidSimulationController;
 
@@ -67,6 +67,9 @@ impl FluidPool {
         let drawn = Engine::singleton().get_frames_drawn();
         self.rehearsal = self.base().get_viewport().map(|viewport| (Rehearsal::new(&viewport), drawn));
         self.stock_listed_scenes();
+        let this = self.to_gd().upcast();
+        let _reentrant = self.base_mut();
+        warm_up::cast(this);
     }
 
     fn tidy(&mut self) {

@@ -112,6 +112,13 @@ pub(super) fn set_serving(store: &Shared, serving: bool) {
     });
 }
 
+/// Runs `work` as if no pool were in the tree.
+pub(super) fn without_pools(work: impl FnOnce()) {
+    let stores = SERVING.take();
+    work();
+    SERVING.set(stores);
+}
+
 /// The first store in the tree that `suits`.
 fn serving(suits: impl Fn(&Store) -> bool) -> Option<Shared> {
     SERVING.with_borrow(|stores| stores.iter().find(|store| suits(&store.borrow())).cloned())

@@ -1,22 +1,26 @@
 //! Work that the pool does ahead of time, so that an effect's first frame is like any other.
 
-use fluid_core::{Area, BrushInput, Contact, Input, Layout, MIN_SIDE, Settings, Simulation};
-use glam::{UVec2, Vec2, Vec4};
+use fluid_core::{Area, Input, Layout, MIN_SIDE, Settings, Simulation};
+use glam::{UVec2, Vec2};
+use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
 
+use crate::brush::FluidBrushNode;
 use crate::capture::{LAYER_SHADERS, Owned};
+use crate::clock::Stepper;
+use crate::controller::FluidSimulationController;
 use crate::gpu::{self, Buffers};
 
-/// Runs one frame of a new simulation, which clears its fields first.
-fn run_frame(buffers: &Buffers, delta: f32, brushes: &[BrushInput]) {
+/// Removes all ink and flow, as the first frame of a new simulation does.
+pub(super) fn wipe(buffers: &Buffers) {
     let area = Area { origin: Vec2::ZERO, size: buffers.fields().layout.ink.as_vec2() };
     let input = Input {
-        delta,
+        delta: 0.0,
         area,
         anchored: false,
         settings: &Settings::default(),
-        brushes,
+        brushes: &[],
         forces: &[],
         obstacles: &[],
         sensors: &[],
@@ -26,9 +30,33 @@ fn run_frame(buffers: &Buffers, delta: f32, brushes: &[BrushInput]) {
     gpu::submit_chore(frame);
 }
 
-/// Removes all ink and flow.
-pub(super) fn wipe(buffers: &Buffers) {
-    run_frame(buffers, 0.0, &[]);
+/// Casts a tiny effect under `host`, runs it and frees it, so that the game's first cast is not the code's first run.
+/// Some drivers, too, finish a kernel only on its first dispatch.
+///
+/// It is gone before anything is drawn, meets nothing, takes nothing from a pool, and emits no signal.
+pub(super) fn cast(mut host: Gd<Node>) {
+    let mut effect = Node2D::new_alloc().upcast::<Node>();
+    effect.set_process_mode(ProcessMode::ALWAYS);
+    let mut controller = FluidSimulationController::new_alloc();
+    controller.set("texture_size", &Vector2i::splat(4 * MIN_SIDE as i32).to_variant());
+    ["collision_layer", "collision_mask"].into_iter().for_each(|name| controller.set(name, &0.to_variant()));
+    let mut brush = FluidBrushNode::new_alloc();
+    brush.set("emit_mode", &FluidBrushNode::EMIT_MODE_NODE_CENTER.to_variant());
+    effect.add_child(&controller);
+    effect.add_child(&brush);
+
+    let mut witnesses =
+        [host.get_tree().upcast::<Object>(), host.clone().upcast()].map(|it| (it.is_blocking_signals(), it));
+    witnesses.iter_mut().for_each(|(_, it)| it.set_block_signals(true));
+    super::store::without_pools(|| {
+        let stepper = Stepper::new(&effect);
+        stepper.step(fluid_core::artistic::REFERENCE_FPS.recip().into());
+        host.add_child_ex(&effect).internal(InternalMode::BACK).done();
+        // The frame of a deferred init, the first step, and one that continues the stroke.
+        (0..3).for_each(|_| crate::scheduler::run_aside(&effect));
+        effect.free();
+    });
+    witnesses.iter_mut().for_each(|(blocked, it)| it.set_block_signals(*blocked));
 }
 
 /// A speck drawn with each of our shaders. Godot compiles a canvas pipeline only when it first draws with it.
@@ -40,12 +68,8 @@ pub(super) struct Rehearsal {
 }
 
 impl Rehearsal {
-    /// Also starts the GPU backend and runs a step, as some drivers finish a kernel only on its first dispatch.
     pub fn new(viewport: &Viewport) -> Self {
         let buffers = Buffers::new(Layout::new(UVec2::splat(4 * MIN_SIDE), 1.0, Vec2::ONE));
-        let dab = BrushInput::round(Contact::Stamp, Vec2::ONE, 1.0, Vec4::ZERO);
-        run_frame(&buffers, fluid_core::artistic::REFERENCE_FPS.recip(), &[dab]);
-
         let mut server = RenderingServer::singleton();
         let (canvas, ink) = (Owned(server.canvas_create()), Owned(server.material_create()));
         server.viewport_attach_canvas(viewport.get_viewport_rid(), canvas.0);

@@ -195,6 +195,13 @@ fn run_frame(drawn: bool) {
     }
 }
 
+/// Runs one frame of the children of `parent` now, outside the game's frames and without their signals.
+pub fn run_aside(parent: &Gd<Node>) {
+    let mut frame = gpu::new_frame();
+    group_under(parent).run(&mut frame, &mut Scratch::default());
+    gpu::submit_chore(frame);
+}
+
 fn announce_events() {
     sensor::announce();
     particles::announce();
@@ -216,7 +223,10 @@ fn run_captures(captures: &mut Vec<(Gd<GroupNoiseCaptureViewport>, bool)>, sourc
             captures.push((read, true));
         }
     }
-    captures.drain(..).for_each(|(mut capture, needed)| capture.bind_mut().run_frame(needed));
+    // One capture may run a script that frees or removes the next.
+    let present =
+        captures.drain(..).filter(|(capture, _)| capture.is_instance_valid() && capture.is_inside_tree());
+    present.for_each(|(mut capture, needed)| capture.bind_mut().run_frame(needed));
 }
 
 /// Returns whether the frame's passes have to wait for `sources`.

@@ -51,6 +51,9 @@ impl Reach {
     /// Finds this frame's obstacles and sensors, and passes on what `simulation` has read for the sensors.
     pub fn meet(&mut self, meeting: &Meeting, simulation: &Simulation) {
         self.clear();
+        if meeting.layer | meeting.mask == 0 {
+            return;
+        }
         PRESENT.with_borrow_mut(|present| {
             present.survey();
             if present.obstacles.pieces.is_empty() && present.sensors.pieces.is_empty() {
