@@ -247,6 +247,27 @@ func test_nodes_keep_their_values_and_work_when_the_library_is_reloaded() -> voi
 	check("sibling" in _warning(brush), "warnings go on")
 
 
+func test_the_preview_plays_again_after_the_library_is_reloaded_under_it() -> void:
+	await _open_for_preview()
+	var label := Rig.configure(Label.new(), {"text": "Ink"})
+	label.add_to_group(&"fluid_capture")
+	var tracer := Rig.configure(FluidBrushNode.new(), {"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE})
+	for node: Node in [label, tracer, GroupNoiseCaptureViewport.new()]:
+		stage.add_child(node, true)
+		node.owner = stage
+	tracer.emit_target_path = tracer.get_path_to(label)
+	fluid.heat_gradient = Gradient.new()
+	for _reload: int in 6 if is_long_run() else 1:
+		await _press("Play", 4)
+		var status := GDExtensionManager.reload_extension("res://addons/fluid_fx/fluid_fx.gdextension")
+		check_eq(status, GDExtensionManager.LOAD_STATUS_OK)
+		label.queue_redraw()
+		await frames(2)
+	await _press("Play", 4)
+	check_greater(_ink(), 10.0)
+	await _press("Stop", 1)
+
+
 func _open_stage() -> void:
 	if SCENE in EditorInterface.get_open_scenes():
 		EditorInterface.open_scene_from_path(SCENE)
@@ -283,7 +304,8 @@ func _press(button: String, frame_count: int) -> void:
 
 ## The sum of the density.
 func _ink() -> float:
-	var values := fluid.get_dye_image().get_data().to_float32_array()
+	# After a reload, a compiled call would use the old library's method.
+	var values: PackedFloat32Array = fluid.call(&"get_dye_image").get_data().to_float32_array()
 	var sum := 0.0
 	for index: int in range(3, values.size(), 4):
 		sum += values[index]

@@ -41,9 +41,12 @@ impl FluidBrushNode {
 
     pub(super) fn changed(&mut self, _property: &str) {
         self.note_emitting();
-        // While its children get ready, it can take no other child.
-        if self.base().is_node_ready() {
-            self.listen_to_pointers();
+        // This may be a child's script, while it enters or leaves. The brush can then take no other child.
+        if self.lacks_listener() {
+            // Unlike `run_deferred`, a linked callable is dropped if the brush is freed first.
+            let mut this = self.to_gd();
+            let listen = move |_: &[&Variant]| this.bind_mut().listen_to_pointers();
+            self.to_gd().linked_callable("fluid_fx_listen", listen).call_deferred(&[]);
         }
         self.stir();
     }

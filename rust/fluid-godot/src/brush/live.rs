@@ -125,8 +125,8 @@ impl FluidBrushNode {
             clipped: self.target_node_respect_clip,
             to_mirror: &|_| Affine2::IDENTITY,
         };
-        let (stage, true) = self.live.begin(Self::SHAPE_NODE_CAPTURE) else { return false };
-        stage.mirror.update(&request);
+        let (_, true) = self.live.begin(Self::SHAPE_NODE_CAPTURE) else { return false };
+        let Some(stage) = self.update_mirror(&request) else { return false };
         let bounds = stage.mirror.bounds(to_target).filter(|(low, high)| low.cmplt(*high).all());
         self.live.content =
             bounds.map(|(low, high)| Window { centre: 0.5 * (low + high), half: 0.5 * (high - low) });
@@ -146,13 +146,23 @@ impl FluidBrushNode {
         let (stage, first) = self.live.begin(Self::SHAPE_GLOBAL_TEXTURE);
         if first {
             stage.lay_over(&picture);
-            stage.mirror.update(&Request {
+            self.update_mirror(&Request {
                 roots: &[viewport.upcast()],
                 drawn: Drawn::Hidden,
                 clipped: true,
                 to_mirror: &|item| affine(item.get_viewport_transform()),
             });
         }
-        Some(stage.read(picture.size))
+        Some(self.live.stage.as_ref()?.read(picture.size))
+    }
+
+    /// A mirror adds nodes to the tree, whose signals run scripts that may call this brush.
+    fn update_mirror(&mut self, request: &Request) -> Option<&Stage> {
+        let mut stage = self.live.stage.take()?;
+        {
+            let _reentrant = self.base_mut();
+            stage.mirror.update(request);
+        }
+        Some(self.live.stage.insert(stage))
     }
 }

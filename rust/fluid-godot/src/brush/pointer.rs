@@ -130,11 +130,18 @@ impl INode for FluidPointerListener {
 }
 
 impl FluidBrushNode {
-    /// Starts listening if the brush's modes need the pointers.
-    pub(super) fn listen_to_pointers(&mut self) {
+    /// Whether its modes need the pointers, and it does not hear them yet.
+    pub(super) fn lacks_listener(&self) -> bool {
         let needed = self.emit_mode == Self::EMIT_MODE_MOUSE || self.emit_trigger == Self::EMIT_TRIGGER_CLICK;
-        let in_game = !godot::classes::Engine::singleton().is_editor_hint();
-        if !(needed && in_game) || self.membership.is_none() || self.emission.pointers.listener.is_some() {
+        needed
+            && self.membership.is_some()
+            && self.emission.pointers.listener.is_none()
+            && !godot::classes::Engine::singleton().is_editor_hint()
+    }
+
+    /// Starts listening if it has to.
+    pub(super) fn listen_to_pointers(&mut self) {
+        if !self.lacks_listener() {
             return;
         }
         if let Some(viewport) = self.base().get_viewport() {

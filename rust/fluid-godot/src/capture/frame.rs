@@ -134,8 +134,16 @@ impl GroupNoiseCaptureViewport {
         stage.look(view.unwrap_or_default());
         stage.draw_before(self.run.sheets[1].layer.get_viewport_rid());
         self.run.stage = Some(stage);
-        self.run.sheets.iter_mut().for_each(|sheet| sheet.resize(size));
+        self.run.sheets.iter().for_each(|sheet| sheet.stretch(size));
         self.update_noise(area.extent());
+        // A layer's `size_changed` runs scripts, so this comes last.
+        let layers: Vec<_> = self.run.sheets.iter().map(|sheet| sheet.layer.clone()).collect();
+        let _reentrant = self.base_mut();
+        for mut layer in layers {
+            if layer.is_instance_valid() && layer.get_size() != size {
+                layer.set_size(size);
+            }
+        }
         Some(())
     }
 

@@ -66,10 +66,8 @@ impl Sheet {
         Self { layer, item, material, _canvas: canvas }
     }
 
-    pub fn resize(&mut self, size: Vector2i) {
-        if self.layer.get_size() != size {
-            self.layer.set_size(size);
-        }
+    /// Covers a layer of `size`.
+    pub fn stretch(&self, size: Vector2i) {
         let stretch = Transform2D::IDENTITY.scaled(size.to_vector2());
         RenderingServer::singleton().canvas_item_set_transform(self.item.0, stretch);
     }

@@ -22,7 +22,7 @@ impl INode2D for FluidSimulationController {
                 crate::pool::note_departure(self.base().instance_id());
             }
             Notification::DRAW => self.draw_ink(),
-            Notification::PREDELETE => self.run.release(),
+            Notification::PREDELETE => self.give_back_buffers(),
             _ => {}
         }
     }
@@ -61,7 +61,10 @@ impl FluidSimulationController {
 
     /// Lets go of its buffers and its ink while it is out of the tree.
     pub fn give_back_buffers(&mut self) {
-        self.display = Default::default();
+        // Godot reports a material that is freed while an item has it. One that never ran may be on a thread.
+        if self.run.simulation().is_some() {
+            self.erase();
+        }
         self.run.release();
     }
 

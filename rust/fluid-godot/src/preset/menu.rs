@@ -106,7 +106,7 @@ impl FluidPresetMenu {
         let path = this.bind().paths.get(index as usize).cloned();
         match path {
             Some(path) => apply_undoably(&path, controller),
-            None => ask_where_to_save(FluidPreset::from_controller(controller)),
+            None => ask_where_to_save(FluidPreset::from_controller(Some(controller))),
         }
     }
 }

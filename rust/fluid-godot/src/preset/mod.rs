@@ -51,10 +51,16 @@ impl FluidPreset {
     }
 
     /// A new preset with the present look of `controller`, and of its first sibling brush that emits ink. Keep it
-    /// with [method ResourceSaver.save].
+    /// with [method ResourceSaver.save]. Without a controller it holds the default look.
     #[func]
-    fn from_controller(controller: Gd<FluidSimulationController>) -> Gd<Self> {
+    fn from_controller(controller: Option<Gd<FluidSimulationController>>) -> Gd<Self> {
         let mut preset = Self::new_gd();
+        let Some(controller) = controller else {
+            preset.bind().report(
+                "from_controller()'s controller is null. Give it a FluidSimulationController.".into(),
+            );
+            return preset;
+        };
         preset.bind_mut().controller_settings = look::settings_of(&controller);
         if let Some(brush) = brushes_beside(&controller).first() {
             preset.bind_mut().brush_settings = look::settings_of(brush);

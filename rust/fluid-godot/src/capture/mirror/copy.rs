@@ -2,8 +2,6 @@
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::line_2d::{LineCapMode, LineJointMode};
 use godot::classes::node::{AutoTranslateMode, InternalMode};
@@ -18,6 +16,7 @@ use godot::register::info::PropertyUsageFlags;
 
 use crate::capture::Stage;
 use crate::complaints::find_node;
+use crate::watch::Watch;
 
 /// These draw straight to the RenderingServer, and so can be told to at any time.
 const CLASSES: [&str; 4] = ["Polygon2D", "Line2D", "Label", "NinePatchRect"];
@@ -77,9 +76,9 @@ pub struct NodeCopy {
     copy: Gd<CanvasItem>,
     item: Rid,
     properties: Vec<StringName>,
-    /// Set when the source draws itself anew.
-    redrawn: Arc<AtomicBool>,
-    listener: Callable,
+    redraws: Watch,
+    /// Whether it has not been drawn yet.
+    fresh: bool,
     bounds: Option<Rect2>,
     _home: Rc<Home>,
 }
@@ -102,12 +101,17 @@ impl NodeCopy {
         let item = copy.get_canvas_item();
         RenderingServer::singleton().canvas_item_set_parent(item, parent);
 
-        let redrawn = Arc::new(AtomicBool::new(true));
-        let flag = redrawn.clone();
-        let listener =
-            Callable::from_sync_fn("fluid_fx_redrawn", move |_| flag.store(true, Ordering::Relaxed));
-        source.clone().connect("draw", &listener);
-        Self { source: source.clone(), copy, item, properties, redrawn, listener, bounds: None, _home: home }
+        let redraws = Watch::new(source.clone().upcast(), "draw");
+        Self {
+            source: source.clone(),
+            copy,
+            item,
+            properties,
+            redraws,
+            fresh: true,
+            bounds: None,
+            _home: home,
+        }
     }
 
     pub fn item(&self) -> Rid {
@@ -124,7 +128,7 @@ impl NodeCopy {
     }
 
     pub fn update(&mut self) {
-        let redrawn = self.redrawn.swap(false, Ordering::Relaxed);
+        let redrawn = self.redraws.take() | std::mem::take(&mut self.fresh);
         // A hidden node never draws, so it is compared in every frame.
         if !redrawn && self.source.is_visible_in_tree() {
             return;
@@ -197,11 +201,10 @@ impl NodeCopy {
 
 impl Drop for NodeCopy {
     fn drop(&mut self) {
-        if self.source.is_instance_valid() && self.source.is_connected("draw", &self.listener) {
-            self.source.disconnect("draw", &self.listener);
-        }
         if self.copy.is_instance_valid() {
-            RenderingServer::singleton().canvas_item_set_parent(self.item, Rid::Invalid);
+            let mut server = RenderingServer::singleton();
+            server.canvas_item_set_parent(self.item, Rid::Invalid);
+            server.canvas_item_set_material(self.item, Rid::Invalid);
             self.copy.queue_free();
         }
     }

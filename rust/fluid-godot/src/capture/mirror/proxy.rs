@@ -5,7 +5,7 @@ use glam::Affine2;
 use godot::classes::canvas_item::ClipChildrenMode;
 use godot::classes::rendering_server::{CanvasGroupMode, CanvasItemTextureFilter, CanvasItemTextureRepeat};
 use godot::classes::viewport::DefaultCanvasItemTextureFilter as DefaultFilter;
-use godot::classes::{CanvasGroup, CanvasItem, Control, RenderingServer};
+use godot::classes::{CanvasGroup, CanvasItem, Control, Material, RenderingServer};
 use godot::prelude::*;
 
 use super::copy::NodeCopy;
@@ -98,6 +98,8 @@ pub struct Proxy {
     body: Body,
     item: Owned,
     stencil: Option<Owned>,
+    /// Keeps the source's material alive for as long as the item has it.
+    material: Option<Gd<Material>>,
     /// The material's instance uniforms.
     uniforms: Vec<StringName>,
     style: Option<Style>,
@@ -115,6 +117,7 @@ impl Proxy {
             body: Body::Sketch(Sketch::Nothing),
             item: Owned::item(Rid::Invalid),
             stencil: None,
+            material: None,
             uniforms: Vec::new(),
             style: None,
             transform: Affine2::IDENTITY,
@@ -271,6 +274,7 @@ impl Proxy {
         server.canvas_item_set_use_parent_material(item, true);
         server.canvas_item_set_use_parent_material(body, style.parents_material && stencil.is_none());
         server.canvas_item_set_material(body, stencil.unwrap_or(style.material));
+        self.material = self.source.get_material();
         match style.grouping {
             Grouping::None => server.canvas_item_set_canvas_group_mode(body, CanvasGroupMode::DISABLED),
             Grouping::Stencil => server.canvas_item_set_canvas_group_mode(body, CanvasGroupMode::TRANSPARENT),
