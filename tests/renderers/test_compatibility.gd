@@ -1,5 +1,5 @@
 extends FluidTest
-## Under Compatibility the ink is copied back a frame late, and a still texture is copied only when it changes.
+## Under Compatibility the ink is copied back a frame late, and a still texture only when it changes.
 ## launch: --rendering-method gl_compatibility
 
 const SMALL := {"texture_size": Vector2i(48, 36), "sim_area_size": Vector2(128, 96)}

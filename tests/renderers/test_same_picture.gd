@@ -54,11 +54,14 @@ func _scenes() -> Dictionary:
 	var kinds := {
 		"a circle": {},
 		"an ellipse": {"brush_shape": FluidBrushNode.SHAPE_ELLIPSE, "scale": Vector2(1, 0.4)},
-		"a texture": stamp.merged(own_colours).merged({"brush_texture": Rig.texture(Vector2i(8, 8), colours)}),
+		"a texture":
+		stamp.merged(own_colours).merged({"brush_texture": Rig.texture(Vector2i(8, 8), colours)}),
 		"mipmaps": stamp.merged({"brush_texture": ImageTexture.create_from_image(stripes)}),
 		"an HDR gradient": {"inject_color_mode": FluidBrushNode.COLOR_GRADIENT, "gradient_texture": bright},
 		"a node":
-		own_colours.merged({"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE, "emit_target_path": ^"../Body"}),
+		own_colours.merged(
+			{"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE, "emit_target_path": ^"../Body"}
+		),
 		"a group":
 		{
 			"brush_shape": FluidBrushNode.SHAPE_GLOBAL_TEXTURE,

@@ -1,5 +1,7 @@
 extends "res://world/world_test.gd"
-## Effects go on while nothing is drawn: on a server, or in a minimised window, for which the render loop stands in.
+## Effects go on while nothing is drawn: on a server, or in a minimised window.
+##
+## Stopping the render loop stands in for minimising, which needs a window manager.
 ## launch: default
 ## launch: --headless
 ## launch: --render-thread separate
@@ -14,7 +16,9 @@ func test_input_does_not_pile_up_and_effects_finish() -> void:
 	var body := brief.add_named(ColorRect.new(), "Body", {"size": Vector2(8, 8)})
 	await frames(1)
 	brief.add_dot(Vector2.ZERO)
-	brief.add_dot(Vector2.ZERO, {"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE, "emit_target_path": body.get_path()})
+	brief.add_dot(
+		Vector2.ZERO, {"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE, "emit_target_path": body.get_path()}
+	)
 	RenderingServer.render_loop_enabled = false
 	for frame: int in 30:
 		rig.controller.splat(Rig.MIDDLE + Vector2(3 * frame - 45, 0), 10, Color.RED, Vector2.ZERO)

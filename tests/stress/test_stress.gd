@@ -1,0 +1,46 @@
+extends FluidTest
+## Random and hostile use of every class gives refusals and nothing else. FLUID_FX_SEED chooses another run.
+## launch: default
+## launch: --headless
+## launch: --rendering-method gl_compatibility
+## timeout: 300
+
+const Monkey := preload("res://stress/monkey.gd")
+
+
+func test_random_operations_break_nothing() -> void:
+	rng.seed = OS.get_environment("FLUID_FX_SEED").to_int()
+	DirAccess.make_dir_recursive_absolute(Monkey.Values.FOLDER)
+	var view := Rig.viewport(self, Vector2i(32, 24))
+	Rig.configure(view, {"disable_3d": false, "canvas_transform": Transform2D(0, Vector2(16, 12))})
+	var still := {"position": Vector3(0, 0, 4), "physics_interpolation_mode": PHYSICS_INTERPOLATION_MODE_OFF}
+	view.add_child(Rig.configure(Camera3D.new(), still))
+	var monkey := Monkey.new(view, rng)
+	for type: StringName in monkey.classes:
+		allow_messages(type + ' "')
+
+	var counts := Vector2i.ZERO
+	while monkey.operations < (100_000 if is_long_run() else 3000):
+		# In bursts, so that effects also get to run their course.
+		for _operation: int in rng.randi_range(0, 360 if rng.randf() < 0.2 else 8):
+			monkey.step()
+		await frames(1)
+		counts += Vector2i(1, FluidProfiler.get_dispatch_count())
+	note("%d operations on %s" % [monkey.operations, ", ".join(monkey.classes)])
+	note("%d frames, %d dispatches; signals: %s" % [counts.x, counts.y, monkey.signals])
+	check_greater(counts.y, 3 * counts.x, "effects ran meanwhile")
+	check(monkey.signals.has("woke_up"), "handlers ran")
+
+	monkey.clean_up()
+	get_tree().paused = false
+	Engine.time_scale = 1.0
+	await frames(3)
+	check_eq(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT), 0.0, "orphans")
+	var rig := Rig.new(self)
+	rig.add_pen({"input_color": Color.RED})
+	await frames(2)
+	check_near(rig.ink().at(Vector2.ZERO), Color.RED, 0.05, "a plain effect")
+	if DisplayServer.get_name() != "headless":
+		check_near(last_frame().get_pixelv(Rig.MIDDLE), Color.RED, 0.05, "on screen")
+	for file: String in DirAccess.get_files_at(Monkey.Values.FOLDER):
+		DirAccess.remove_absolute(Monkey.Values.FOLDER.path_join(file))

@@ -1,0 +1,145 @@
+extends RefCounted
+## Random values for a property or an argument, from what ClassDB says of it. Some are hostile.
+##
+## Valid sizes and counts are tiny, as large ones are merely slow.
+
+const FOLDER := "user://stress"
+const HOSTILE_SHARE: float = 0.2
+const LARGEST_COUNT: int = 24
+const FLOATS: Array[float] = [NAN, INF, -INF, 0.0, -1.0, 1e-30, 1e-6, 1e3, 1e7, -1e7, 1e30]
+const INTEGERS: Array[int] = [0, -1, 1_000_000_000, 1 << 31, 1 << 40, -(1 << 63), (1 << 63) - 1]
+const SIZES: Array[Vector2i] = [
+	Vector2i.ZERO, Vector2i.ONE, Vector2i(-8, 8), Vector2i(65536, 65536), Vector2i(512, 4), Vector2i.MAX
+]
+## As paths, they lead to nothing outside the folder.
+const TEXTS: Array[String] = ["", "fluid_capture", FOLDER, FOLDER + "/a.png", FOLDER + "/none/b.png"]
+const PATHS: Array[NodePath] = [^"", ^".", ^"..", ^"Nothing", ^"/root", ^".:position", ^"%Unique"]
+
+var _rng: RandomNumberGenerator
+## Returns the nodes and other objects that exist now.
+var _living: Callable
+var _resources: Array[Resource] = []
+
+
+func _init(rng: RandomNumberGenerator, living: Callable) -> void:
+	_rng = rng
+	_living = living
+	var picture := Rig.texture(Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(uv.x, uv.y, 1, uv.x))
+	var broken := Gradient.new()
+	broken.colors = [Color(NAN, -1, INF), Color(1e30, 0, 0, -1)]
+	_resources = [picture, broken, load("res://pool/scenes/puff.tscn"), Rig.circle(6), Rig.circle(0)]
+	for region: Rect2 in [Rect2(2, 2, 4, 4), Rect2(50, 50, 4, 4)]:
+		_resources.append(Rig.configure(AtlasTexture.new(), {"atlas": picture, "region": region}))
+	_resources.append(Rig.configure(GradientTexture1D.new(), {"gradient": Gradient.new(), "width": 8}))
+	_resources.append(Rig.configure(CanvasTexture.new(), {"diffuse_texture": picture}))
+	_resources.append(Rig.curve([Vector2(-10, 0), Vector2(10, 4)]))
+	for type: StringName in [
+		&"AtlasTexture",
+		&"ImageTexture",
+		&"GradientTexture1D",
+		&"PlaceholderTexture2D",
+		&"CurveTexture",
+		&"Gradient",
+		&"Curve",
+		&"Curve2D",
+		&"Curve3D",
+		&"PackedScene",
+		&"ShaderMaterial",
+		&"StandardMaterial3D",
+		&"QuadMesh",
+		&"ArrayMesh",
+		&"MultiMesh",
+		&"WorldBoundaryShape2D",
+		&"RectangleShape2D",
+		&"SegmentShape2D"
+	]:
+		_resources.append(ClassDB.instantiate(type))
+
+
+func pick(options: Array) -> Variant:
+	return null if options.is_empty() else options[_rng.randi_range(0, options.size() - 1)]
+
+
+## A value for what [param info] describes on [param holder]. [param current] gives an array its type.
+func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool = false) -> Variant:
+	var hostile := not tame and _rng.randf() < HOSTILE_SHARE
+	var part := func() -> float:
+		return pick(FLOATS) if hostile and _rng.randf() < 0.5 else _rng.randf_range(0, 1)
+	var vector := func() -> Vector3: return Vector3(part.call(), part.call(), part.call())
+	var size: Vector2i = (
+		pick(SIZES) if hostile else Vector2i(_rng.randi_range(4, 16), _rng.randi_range(4, 16))
+	)
+	var makers := {
+		TYPE_BOOL: func() -> bool: return _rng.randf() < 0.75,
+		TYPE_INT: func() -> int: return pick(INTEGERS) if hostile else _integer(info),
+		TYPE_FLOAT: func() -> float: return pick(FLOATS) if hostile else _number(info),
+		TYPE_STRING: pick.bind(TEXTS),
+		TYPE_STRING_NAME: func() -> StringName: return pick(TEXTS),
+		TYPE_VECTOR2: func() -> Vector2: return Vector2(part.call(), part.call()) * pick([1, 30]),
+		TYPE_VECTOR2I: func() -> Vector2i: return size,
+		TYPE_VECTOR3: func() -> Vector3: return vector.call() * pick([1, -1, 3]),
+		TYPE_VECTOR3I: func() -> Vector3i: return Vector3i(size.x, size.y, size.y),
+		TYPE_VECTOR4: func() -> Vector4: return Vector4(part.call(), part.call(), part.call(), part.call()),
+		TYPE_COLOR: func() -> Color: return Color(part.call(), part.call(), part.call(), part.call()),
+		TYPE_AABB: func() -> AABB: return AABB(-vector.call(), 3 * vector.call()),
+		TYPE_TRANSFORM3D:
+		func() -> Transform3D: return Transform3D(Basis.from_scale(vector.call()), vector.call()),
+		TYPE_PACKED_FLOAT32_ARRAY: func() -> PackedFloat32Array: return _several(part),
+		TYPE_PACKED_VECTOR3_ARRAY: func() -> PackedVector3Array: return _several(vector),
+		TYPE_PACKED_COLOR_ARRAY:
+		func() -> PackedColorArray: return _several(make.bind({"type": TYPE_COLOR}, holder)),
+		TYPE_NODE_PATH: func() -> NodePath: return _path(info, holder, hostile),
+		TYPE_OBJECT: func() -> Object: return null if hostile else _object(info.class_name),
+		TYPE_ARRAY: func() -> Array: return _array(current, holder),
+		TYPE_DICTIONARY: func() -> Dictionary: return {pick(["viscosity", "input_color", 7]): part.call()},
+	}
+	return makers[info.type].call() if info.type in makers else type_convert(null, info.type)
+
+
+func _several(one: Callable) -> Array:
+	return range(_rng.randi_range(0, 3)).map(func(_index: int) -> Variant: return one.call())
+
+
+func _integer(info: Dictionary) -> int:
+	var hints: PackedStringArray = info.get("hint_string", "").split(",")
+	match info.get("hint"):
+		PROPERTY_HINT_ENUM:
+			return _rng.randi_range(0, hints.size() - 1)
+		PROPERTY_HINT_RANGE:
+			return _rng.randi_range(int(hints[0]), mini(int(hints[1]), int(hints[0]) + LARGEST_COUNT))
+	return _rng.randi_range(1, 3)
+
+
+func _number(info: Dictionary) -> float:
+	if info.get("hint") != PROPERTY_HINT_RANGE:
+		return _rng.randf_range(0, 8)
+	var ends: PackedFloat64Array = info.hint_string.split_floats(",")
+	return lerpf(ends[0], ends[1], pick([0.0, 1.0, _rng.randf(), 0.1 * _rng.randf()]))
+
+
+## To a node of the kind that the hint asks for, or if hostile to any other, or to none.
+func _path(info: Dictionary, holder: Object, hostile: bool) -> NodePath:
+	var kinds: Array = info.get("hint_string", "").split(",", false)
+	var fits := func(other: Object) -> bool:
+		return (
+			other is Node
+			and other.is_inside_tree()
+			and (hostile or kinds.is_empty() or kinds.any(other.is_class))
+		)
+	var target: Node = pick(_living.call().filter(fits))
+	if target == null or (hostile and _rng.randf() < 0.5):
+		return pick(PATHS) if hostile else ^""
+	return holder.get_path_to(target) if holder is Node and holder.is_inside_tree() else target.get_path()
+
+
+func _object(type: StringName) -> Object:
+	return pick(
+		(_living.call() + _resources).filter(func(other: Object) -> bool: return other.is_class(type))
+	)
+
+
+func _array(current: Variant, holder: Object) -> Array:
+	if current is not Array or not current.is_typed():
+		return []
+	var element := {"type": current.get_typed_builtin(), "class_name": current.get_typed_class_name()}
+	return Array(_several(make.bind(element, holder)), element.type, element.class_name, null)
