@@ -28,7 +28,10 @@ const EXTRAS: Array[StringName] = [
 ]
 ## What gives those something to show.
 const CONTENTS := {
-	&"Sprite2D": &"texture", &"CollisionShape2D": &"shape", &"Path2D": &"curve", &"MeshInstance3D": &"mesh"
+	&"Sprite2D": [&"texture", &"Texture2D"],
+	&"CollisionShape2D": [&"shape", &"Shape2D"],
+	&"Path2D": [&"curve", &"Curve2D"],
+	&"MeshInstance3D": [&"mesh", &"QuadMesh"],
 }
 ## In these the tree may not be changed, so handlers only set and call.
 const ENGINE_SIGNALS: Array[StringName] = [
@@ -174,6 +177,10 @@ func _cast() -> void:
 	Rig.configure(root.get_child(1), painting)
 	for _index: int in _rng.randi_range(0, 4):
 		_add(root)
+	if _rng.randf() < 0.3:
+		var sensor: Node = Rig.configure(_make(&"FluidSensorNode"), {"threshold": 0.01, "enabled": true})
+		sensor.add_child(Rig.configure(_make(&"CollisionShape2D"), {"shape": Rig.circle(2)}))
+		root.add_child(sensor)
 	_trace(["cast", root, root.get_children()])
 	_stage.add_child(root)
 	root.get_children().filter(_is_ours).map(_wire)
@@ -182,7 +189,7 @@ func _cast() -> void:
 ## Gives a node the other nodes and the resources that its modes need.
 func _wire(node: Node) -> void:
 	for property: Dictionary in _properties(node):
-		if property.type in [TYPE_NODE_PATH, TYPE_OBJECT] and _rng.randf() < 0.7:
+		if property.type in [TYPE_NODE_PATH, TYPE_OBJECT] and _rng.randf() < 0.6:
 			node.set(property.name, _values.make(property, node, null, true))
 
 
@@ -205,12 +212,7 @@ func _make(type: StringName) -> Object:
 		for _index: int in _rng.randi_range(0, mini(12, _properties(made).size() / 2)):
 			_poke(made, true)
 	elif type in CONTENTS:
-		var kind := {
-			&"texture": &"Texture2D", &"shape": &"Shape2D", &"curve": &"Curve2D", &"mesh": &"QuadMesh"
-		}
-		made.set(
-			CONTENTS[type], _values.make({"type": TYPE_OBJECT, "class_name": kind[CONTENTS[type]]}, made)
-		)
+		made.set(CONTENTS[type][0], _values.resource(CONTENTS[type][1]))
 	if made is CanvasItem and _rng.randf() < 0.1:
 		made.material = CanvasItemMaterial.new()
 	if made is SubViewport:

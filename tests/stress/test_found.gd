@@ -64,6 +64,18 @@ func test_no_item_is_left_with_a_freed_material() -> void:
 	controller.free()
 
 
+func test_a_texture_that_outlives_its_viewport_is_named_once() -> void:
+	var view := Rig.viewport(self, Vector2i(8, 8))
+	var rig := Rig.new(self)
+	rig.add_brush({"brush_shape": FluidBrushNode.SHAPE_ELLIPSE, "brush_texture": view.get_texture()})
+	rig.add_effect(Rig.circle(8), {"strength_gradient": view.get_texture()})
+	view.free()
+	expect_message("brush_texture shows a viewport")
+	expect_message("strength_gradient shows a viewport")
+	await frames(3)
+	check_greater(rig.ink().total, 1.0)
+
+
 func test_a_preset_of_no_controller_is_the_default_look() -> void:
 	expect_message("from_controller()'s controller is null")
 	check_eq(FluidPreset.from_controller(null).controller_settings, {})

@@ -60,6 +60,11 @@ func pick(options: Array) -> Variant:
 	return null if options.is_empty() else options[_rng.randi_range(0, options.size() - 1)]
 
 
+## One of the resources that were made in advance.
+func resource(type: StringName) -> Resource:
+	return pick(_resources.filter(func(other: Resource) -> bool: return other.is_class(type)))
+
+
 ## A value for what [param info] describes on [param holder]. [param current] gives an array its type.
 func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool = false) -> Variant:
 	var hostile := not tame and _rng.randf() < HOSTILE_SHARE

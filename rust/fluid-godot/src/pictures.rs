@@ -41,6 +41,16 @@ pub fn of_property(
     found.ok()
 }
 
+/// Whether the property `subject` is a texture without its viewport, of which it then complains once.
+/// Godot would log an error for every question about it.
+pub fn is_lost(node: &Node, complaints: &Complaints, subject: &'static str, texture: Gd<Resource>) -> bool {
+    let lost = texture.try_cast().is_ok_and(|texture| viewport_of(node, &texture).is_none());
+    if lost {
+        complaints.report(node, subject, "no viewport", NO_VIEWPORT);
+    }
+    lost
+}
+
 /// All that a viewport shows. This frame's passes wait until it is drawn.
 pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
     let texture = viewport.get_texture()?;
@@ -72,6 +82,7 @@ pub fn rendered(texture: Rid) -> TextureId {
 }
 
 const NOT_READY: &str = "has no pixels yet.";
+const NO_VIEWPORT: &str = "shows a viewport that is not in the scene tree. Add the viewport.";
 
 fn whole(texture: &Gd<Texture2D>) -> Result<Picture, &'static str> {
     gpu::keep(texture);
@@ -112,9 +123,7 @@ fn resolve(node: &Node, texture: &Gd<Texture2D>, depth: u32) -> Result<Framed, &
         texture.clone().try_cast::<ViewportTexture>().ok().and_then(|texture| viewport_of(node, &texture));
     let picture = match viewport {
         Some(viewport) => of_viewport(&viewport).ok_or(NOT_READY)?,
-        None if texture.is_class("ViewportTexture") => {
-            return Err("shows a viewport that is not in the scene tree. Add the viewport.");
-        }
+        None if texture.is_class("ViewportTexture") => return Err(NO_VIEWPORT),
         None => whole(texture)?,
     };
     Ok(Framed { picture, size: picture.size, corner: Vec2::ZERO })

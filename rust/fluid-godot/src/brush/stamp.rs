@@ -66,7 +66,15 @@ impl FluidBrushNode {
             Self::SHAPE_ELLIPSE => {
                 let size = self
                     .brush_texture
-                    .as_ref()
+                    .clone()
+                    .filter(|it| {
+                        !pictures::is_lost(
+                            &self.base(),
+                            &self.complaints,
+                            "brush_texture",
+                            it.clone().upcast(),
+                        )
+                    })
                     .map(|texture| vec2(texture.get_size()))
                     .filter(|size| size.min_element() > 0.0);
                 let half =

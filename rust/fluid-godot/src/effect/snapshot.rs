@@ -60,6 +60,10 @@ impl FluidEffectNode {
         }
         let own = paper.from_global * global;
         let radial = matches!(self.force_mode, Self::FORCE_RADIAL | Self::FORCE_TEXTURE);
+        let is_lost = |it: &Gd<Resource>| {
+            pictures::is_lost(&self.base(), &self.complaints, "strength_gradient", it.clone())
+        };
+        let gradient = self.strength_gradient.clone().filter(|it| !is_lost(it));
         let field = ForceInput {
             transform: own,
             shape: ForceShape::Unbounded,
@@ -68,7 +72,7 @@ impl FluidEffectNode {
             // The paper may be mirrored, and the direction is the one seen on screen.
             vortex: (-self.vortex_strength * self.vortex_direction) as f32
                 * paper.from_global.matrix2.determinant().signum(),
-            profile: self.strength_gradient.as_ref().map(profile::source).and_then(|source| {
+            profile: gradient.as_ref().map(profile::source).and_then(|source| {
                 self.baked.profile.get(&source, (), || profile::sample(&source).map(Arc::new))
             }),
         };
