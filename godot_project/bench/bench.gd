@@ -89,9 +89,7 @@ func _measure(title: String, scene: Load) -> Dictionary:
 	result["empty_frame_p99_usec"] = Meter.percentile(_empty, 0.99)
 	result["passes_usec"] = await _meter.gpu_times(FluidProfiler.TIMESTAMPS_PASSES)
 	print("    ", JSON.stringify(result.passes_usec, "", false))
-	if _options.has("frames-dir"):
-		var file: String = title.to_snake_case().validate_filename().replace(",", "") + ".png"
-		get_viewport().get_texture().get_image().save_png(_options["frames-dir"].path_join(file))
+	Meter.save_frame(get_viewport(), title, _options)
 	scene.free()
 	return result
 

@@ -16,6 +16,13 @@ static func percentile(values: PackedFloat64Array, share: float) -> float:
 	return sorted[mini(int(share * sorted.size()), sorted.size() - 1)]
 
 
+## Saves what a viewport shows, if the options name a folder for that.
+static func save_frame(viewport: Viewport, title: String, options: Dictionary[String, String]) -> void:
+	if options.has("frames-dir"):
+		var file: String = title.to_snake_case().validate_filename().replace(",", "") + ".png"
+		viewport.get_texture().get_image().save_png(options["frames-dir"].path_join(file))
+
+
 func wait(count: int) -> void:
 	for _frame: int in count:
 		await get_tree().process_frame
@@ -36,13 +43,14 @@ func frame_times(count: int) -> Dictionary[String, PackedFloat64Array]:
 
 
 ## The median GPU time of all passes, as "total", and with TIMESTAMPS_PASSES of each kind of pass.
-func gpu_times(level: int) -> Dictionary[String, float]:
+## [param system] is what stands before "begin" and "end" in the names of a 3D system's timestamps.
+func gpu_times(level: int, system: String = "") -> Dictionary[String, float]:
 	FluidProfiler.set_timestamps(level)
 	await wait(5)
 	var samples: Dictionary[String, PackedFloat64Array] = {}
 	for _frame: int in frames:
 		await get_tree().process_frame
-		var spent: Dictionary[String, float] = _read_timestamps()
+		var spent: Dictionary[String, float] = _read_timestamps(PREFIX + system)
 		for part: String in spent:
 			samples.get_or_add(part, PackedFloat64Array()).append(spent[part])
 	FluidProfiler.set_timestamps(FluidProfiler.TIMESTAMPS_OFF)
@@ -56,7 +64,7 @@ func video_memory_mib() -> float:
 	return RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_VIDEO_MEM_USED) / 1048576.0
 
 
-func _read_timestamps() -> Dictionary[String, float]:
+func _read_timestamps(bracket: String) -> Dictionary[String, float]:
 	var device: RenderingDevice = RenderingServer.get_rendering_device()
 	var spent: Dictionary[String, float] = {}
 	var begin: int = 0
@@ -64,9 +72,9 @@ func _read_timestamps() -> Dictionary[String, float]:
 	for index: int in device.get_captured_timestamps_count():
 		var label: String = device.get_captured_timestamp_name(index)
 		var time: int = device.get_captured_timestamp_gpu_time(index)
-		if label == PREFIX + "begin":
+		if label == bracket + "begin":
 			begin = time
-		elif label == PREFIX + "end":
+		elif label == bracket + "end":
 			spent["total"] = (time - begin) / 1000.0
 		elif label.begins_with(PREFIX):
 			var part: String = label.trim_prefix(PREFIX)

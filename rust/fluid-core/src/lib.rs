@@ -11,6 +11,7 @@ mod brush;
 mod force;
 mod frame;
 mod layout;
+pub mod liquid;
 mod outline;
 mod passes;
 mod picture;

@@ -38,3 +38,8 @@ pub fn transform2d(affine: Affine2) -> Transform2D {
     let Affine2 { matrix2, translation } = affine;
     Transform2D::from_cols(vector2(matrix2.x_axis), vector2(matrix2.y_axis), vector2(translation))
 }
+
+pub fn mat4(transform: Transform3D) -> glam::Mat4 {
+    let [x, y, z] = transform.basis.to_cols().map(vec3);
+    glam::Affine3A::from_cols(x.into(), y.into(), z.into(), vec3(transform.origin).into()).into()
+}

@@ -11,6 +11,7 @@ mod drawn;
 mod editor;
 mod effect;
 mod gpu;
+mod liquid;
 mod obstacle;
 mod particles;
 mod pictures;
@@ -41,6 +42,7 @@ unsafe impl ExtensionLibrary for FluidFx {
             capture::shut_down();
             drawn::shut_down();
             controller::shut_down();
+            liquid::shut_down();
             gpu::shut_down();
         }
     }

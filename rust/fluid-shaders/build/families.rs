@@ -7,6 +7,8 @@ pub type Entry = (&'static str, &'static str, &'static [&'static str]);
 pub const FAMILIES: &[(&str, &[Entry])] = &[
     // The 2D solver.
     ("fluid", FLUID),
+    // The 3D liquid's surface.
+    ("liquid", LIQUID),
     // The 3D particles.
     ("particles", PARTICLES),
 ];
@@ -44,4 +46,22 @@ const FLUID: &[Entry] = &[
     ("FinishInkSolids", "finish_ink", &["ink", "solids"]),
     ("FinishInkTexturedSolids", "finish_ink", &["ink", "textured", "solids"]),
     ("Sense", "sense", &[]),
+];
+
+const LIQUID: &[Entry] = &[
+    ("SortParticles", "sort_particles", &[]),
+    ("Stretch", "stretch", &[]),
+    ("Resolve", "resolve", &[]),
+    ("Splat", "splat", &[]),
+    ("SplatLarge", "splat", &["large"]),
+    ("SplatStretched", "splat", &["stretched"]),
+    ("SplatLargeStretched", "splat", &["large", "stretched"]),
+    ("GatherDepth", "gather", &[]),
+    ("GatherThickness", "gather", &["thickness"]),
+    ("BlurBilateral", "blur", &["bilateral"]),
+    ("BlurNarrow", "blur", &["narrow"]),
+    ("BlurThickness", "blur", &["thickness"]),
+    ("Shade", "shade", &[]),
+    // The one that is not a compute kernel comes last.
+    ("Composite", "composite", &[]),
 ];

@@ -114,6 +114,11 @@ pub mod fluid {
 }
 pub use fluid::{Kernel, shared};
 
+/// The 3D liquid's surface.
+pub mod liquid {
+    include!(concat!(env!("OUT_DIR"), "/liquid.rs"));
+}
+
 /// The 3D particles.
 pub mod particles {
     include!(concat!(env!("OUT_DIR"), "/particles.rs"));
@@ -121,5 +126,5 @@ pub mod particles {
 
 /// Every kernel of every family.
 pub fn programs() -> impl Iterator<Item = &'static Program> {
-    [fluid::PROGRAMS, particles::PROGRAMS].into_iter().flatten()
+    [fluid::PROGRAMS, liquid::PROGRAMS, particles::PROGRAMS].into_iter().flatten()
 }

@@ -4,6 +4,7 @@ mod buffers;
 mod device;
 mod fallback;
 mod limits;
+pub mod liquid;
 mod objects;
 pub mod particles;
 mod texture;

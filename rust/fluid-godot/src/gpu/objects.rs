@@ -37,24 +37,36 @@ impl Owned {
     }
 
     pub fn texture(device: &Gd<RenderingDevice>, size: UVec2) -> Self {
+        Self::texture_of(device, size, DataFormat::R16G16B16A16_SFLOAT)
+    }
+
+    pub fn texture_of(device: &Gd<RenderingDevice>, size: UVec2, texel: DataFormat) -> Self {
         use TextureUsageBits as Usage;
         let mut format = RdTextureFormat::new_gd();
-        format.set_format(DataFormat::R16G16B16A16_SFLOAT);
+        format.set_format(texel);
         format.set_width(size.x);
         format.set_height(size.y);
         format.set_usage_bits(
-            Usage::SAMPLING_BIT | Usage::STORAGE_BIT | Usage::CAN_COPY_FROM_BIT | Usage::CAN_COPY_TO_BIT,
+            Usage::SAMPLING_BIT
+                | Usage::STORAGE_BIT
+                | Usage::CAN_COPY_FROM_BIT
+                | Usage::CAN_COPY_TO_BIT
+                | Usage::CAN_UPDATE_BIT,
         );
         Self::new(device, |device| device.texture_create(&format, &RdTextureView::new_gd()))
     }
 
     pub fn sampler(device: &Gd<RenderingDevice>) -> Self {
+        Self::sampler_of(device, SamplerRepeatMode::REPEAT)
+    }
+
+    pub fn sampler_of(device: &Gd<RenderingDevice>, edges: SamplerRepeatMode) -> Self {
         let mut state = RdSamplerState::new_gd();
         state.set_min_filter(SamplerFilter::LINEAR);
         state.set_mag_filter(SamplerFilter::LINEAR);
         state.set_mip_filter(SamplerFilter::LINEAR);
-        state.set_repeat_u(SamplerRepeatMode::REPEAT);
-        state.set_repeat_v(SamplerRepeatMode::REPEAT);
+        state.set_repeat_u(edges);
+        state.set_repeat_v(edges);
         Self::new(device, |device| device.sampler_create(&state))
     }
 }

@@ -152,8 +152,15 @@ fn ask_for_frame() {
         if let Some(mut timer) = with_scheduler(|scheduler| scheduler.tree.create_timer(0.0)).flatten() {
             timer.connect("timeout", &Callable::from_fn("fluid_fx_frame", |_| run_frame(false)));
         }
-    } else if (plays || particles::is_busy()) && Os::singleton().is_in_low_processor_usage_mode() {
-        // In that mode Godot draws only after a change, and forgets those made in `frame_pre_draw`.
+    } else if plays || particles::is_busy() {
+        redraw();
+    }
+}
+
+/// Has the next frame drawn. In low-processor mode, as in the editor, Godot draws only after a change, and forgets
+/// those made in `frame_pre_draw`.
+pub fn redraw() {
+    if Os::singleton().is_in_low_processor_usage_mode() {
         let mut server = RenderingServer::singleton();
         let canvas = server.canvas_create();
         server.canvas_set_modulate(canvas, Color::WHITE);

@@ -1,6 +1,8 @@
 //! One swarm's buffers, on the render thread.
 
-use fluid_shaders::particles::shared::{BILLBOARD_ROWS, CENSUS, LIVE_COUNT, Life, MESH_ROWS, Particle, STEP_NUMBER};
+use fluid_shaders::particles::shared::{
+    BILLBOARD_ROWS, CENSUS, LIVE_COUNT, Life, MESH_ROWS, Particle, STEP_NUMBER,
+};
 use godot::classes::{RenderingDevice, RenderingServer};
 use godot::prelude::*;
 

@@ -1,0 +1,102 @@
+// One liquid as one camera sees it. Lengths are in world units, and a depth is the distance along the camera's
+// axis. `uv` runs from 0 to 1 over the picture, whatever a map's size.
+
+// The side in pixels of the squares that are drawn or skipped whole.
+const TILE: u32 = 32u;
+// Threads of a workgroup that works on pixels.
+const GROUP_WIDTH: u32 = 16u;
+const GROUP_HEIGHT: u32 = 8u;
+
+const THICKNESS_ACCUMULATED: u32 = 0u;
+const THICKNESS_GEOMETRIC: u32 = 1u;
+const THICKNESS_FIXED: u32 = 2u;
+
+struct View {
+    // From the particles' space to the camera's.
+    to_view: mat4x4f,
+    // From the camera's directions to the sky's.
+    to_sky: mat4x4f,
+    // The ray of a place is `ray_first + ray_across * uv.xyxy`: xy is where it starts, zw its slope.
+    ray_first: vec4f,
+    ray_across: vec4f,
+    // The depth buffer holds (x * depth + y) / (z * depth + w).
+    depth_terms: vec4f,
+    // The fog's colour, and its density per unit.
+    fog: vec4f,
+    // Per unit of thickness, for each of red, green and blue.
+    absorption: vec3f,
+    refraction: f32,
+    // Towards the sun.
+    sun_direction: vec3f,
+    specular_power: f32,
+    sun_color: vec3f,
+    fresnel_clamp: f32,
+    sky_tint: vec3f,
+    reflection: u32,
+    screen: vec2u,
+    depth_map: vec2u,
+    thickness_map: vec2u,
+    radius: f32,
+    near: f32,
+    // The smoothing's reach in world units, its limit in pixels, and the depths that it joins.
+    smoothing_reach: f32,
+    smoothing_limit: f32,
+    smoothing_range: f32,
+    // In pixels.
+    thickness_blur: f32,
+    thickness_mode: u32,
+    thickness_per_particle: f32,
+    minimum_thickness: f32,
+    // The thickness below which the liquid fades.
+    soft_thickness: f32,
+    // What white is in the colour buffer.
+    white: f32,
+    show: u32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+fn centre_of(pixel: vec2i, size: vec2u) -> vec2f {
+    return (vec2f(pixel) + 0.5) / vec2f(size);
+}
+
+fn pixel_at(uv: vec2f, size: vec2u) -> vec2i {
+    return clamp(vec2i(uv * vec2f(size)), vec2i(0), vec2i(size) - 1);
+}
+
+fn ray_at(uv: vec2f) -> vec4f {
+    return view.ray_first + view.ray_across * uv.xyxy;
+}
+
+// How a ray moves per unit of depth.
+fn heading(ray: vec4f) -> vec3f {
+    return vec3f(ray.zw, -1.0);
+}
+
+fn along(ray: vec4f, depth: f32) -> vec3f {
+    return vec3f(ray.xy + ray.zw * depth, -depth);
+}
+
+// The signed width and height of the picture at a depth.
+fn span_at(depth: f32) -> vec2f {
+    return along(view.ray_across, depth).xy;
+}
+
+fn project(point: vec3f) -> vec2f {
+    return (point.xy - along(view.ray_first, -point.z).xy) / span_at(-point.z);
+}
+
+// A depth as the depth buffer holds it: larger is nearer.
+fn to_buffer(depth: f32) -> f32 {
+    let terms = view.depth_terms;
+    return (terms.x * depth + terms.y) / (terms.z * depth + terms.w);
+}
+
+fn from_buffer(value: f32) -> f32 {
+    let terms = view.depth_terms;
+    return (terms.y - value * terms.w) / (value * terms.z - terms.x);
+}
+
+fn tile_counts() -> vec2u {
+    return (view.screen + TILE - 1u) / TILE;
+}
