@@ -1,9 +1,10 @@
 extends Node
-## Plays the painting scene with a scripted mouse and saves frames, for machines without a display.
+## Plays the painting scene with a scripted mouse, then the gallery, and saves frames without a display.
 ##
 ## The folder comes from the user argument --frames-dir=PATH.
 
 const STROKE_FRAMES: int = 130
+const GALLERY_FRAMES: int = 60
 const SAVED_FRAMES: Array[int] = [40, 85, 130, 170]
 
 
@@ -17,9 +18,17 @@ func _ready() -> void:
 			_move_mouse(frame)
 		await RenderingServer.frame_post_draw
 		if frame in SAVED_FRAMES:
-			var picture: Image = get_viewport().get_texture().get_image()
-			picture.save_png(folder.path_join("painting_%03d.png" % frame))
+			_save(folder.path_join("painting_%03d.png" % frame))
+	$Painting.queue_free()
+	add_child(preload("res://gallery/gallery.tscn").instantiate())
+	for _frame: int in GALLERY_FRAMES:
+		await RenderingServer.frame_post_draw
+	_save(folder.path_join("gallery.png"))
 	get_tree().quit()
+
+
+func _save(path: String) -> void:
+	get_viewport().get_texture().get_image().save_png(path)
 
 
 func _move_mouse(frame: int) -> void:

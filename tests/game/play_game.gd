@@ -1,4 +1,4 @@
-extends SceneTree
+extends "driver.gd"
 ## Plays the sample game with keys and the mouse, and prints what it sees for test_sample_game.gd.
 
 ## Every effect shows ink this many seconds after its key.
@@ -7,8 +7,6 @@ const INK_TIME: float = 0.4
 const LIFETIME: float = 3.5
 ## Ends a run that a script error has cut short, in seconds of the game's time.
 const DEADLINE: float = 40.0
-## The software GPU needs fewer texels: each area keeps its size, at this share of its resolution.
-const RESOLUTION: float = 0.25
 
 var _game: Node
 var _player: Node2D
@@ -18,7 +16,7 @@ var _effects: Dictionary = {}
 
 func _initialize() -> void:
 	create_timer(DEADLINE).timeout.connect(quit.bind(1))
-	_game = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
+	_game = load("res://game_scene.tscn").instantiate()
 	_game.get_node("Glow").environment.glow_enabled = false
 	root.add_child(_game)
 	await process_frame
@@ -50,12 +48,6 @@ func _walk() -> void:
 	_report("walked", _player.position.x - start)
 
 
-func _coarsen(node: Node) -> void:
-	if node is FluidSimulationController:
-		node.sim_area_size = Vector2(node.texture_size)
-		node.texture_size = Vector2i(node.texture_size * RESOLUTION)
-
-
 func _cast(key: String) -> void:
 	_effect = null
 	await _hold(OS.find_keycode_from_string(key), INK_TIME)
@@ -67,16 +59,7 @@ func _cast(key: String) -> void:
 
 
 func _paint() -> void:
-	var press: InputEventMouseButton = InputEventMouseButton.new()
-	press.button_index = MOUSE_BUTTON_LEFT
-	press.pressed = true
-	press.position = Vector2(300, 200)
-	root.push_input(press, true)
-	for step: int in 4:
-		await process_frame
-		var motion: InputEventMouseMotion = InputEventMouseMotion.new()
-		motion.position = press.position + Vector2(80 * step, 0)
-		root.push_input(motion, true)
+	await _drag(Vector2(300, 200), Vector2(80, 0))
 	_report("painted", _inked_texels(_game.get_node("Canvas")))
 
 
@@ -86,30 +69,3 @@ func _switch() -> void:
 		await _hold(KEY_TAB, 0.1)
 		shown.append(_player.is_visible_in_tree())
 	_report("stage_after_tabs", shown)
-
-
-func _hold(key: Key, seconds: float) -> void:
-	for pressed: bool in [true, false]:
-		var event: InputEventKey = InputEventKey.new()
-		event.keycode = key
-		event.physical_keycode = key
-		event.pressed = pressed
-		Input.parse_input_event(event)
-		await _wait(seconds if pressed else 0.0)
-
-
-func _wait(seconds: float) -> void:
-	await create_timer(seconds).timeout
-
-
-func _inked_texels(scene: Node) -> int:
-	var count: int = 0
-	for fluid: Node in scene.find_children("*", "FluidSimulationController"):
-		var ink: PackedFloat32Array = fluid.get_dye_image().get_data().to_float32_array()
-		for alpha: int in range(3, ink.size(), 4):
-			count += int(ink[alpha] > 0.1)
-	return count
-
-
-func _report(subject: String, finding: Variant) -> void:
-	print("@@game ", JSON.stringify({subject: finding}))

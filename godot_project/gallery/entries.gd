@@ -1,0 +1,26 @@
+## What the gallery lists. `tour/thumbnails.tscn` renders the pictures.
+
+## Each row is a scene, a title and one line about it.
+const ALL: Array[Array] = [
+	["res://painting/painting.tscn", "Painting", "A bare canvas for the mouse or your fingers"],
+	["res://game_scene.tscn", "Sample game", "A fox with eleven spells"],
+	["res://examples/dungeon/dungeon.tscn", "Dungeon", "Pixel-art poison that walls stop and enemies feel"],
+	["res://examples/presets/presets.tscn", "Presets", "Six looks, ready to apply"],
+	["res://examples/heat/heat.tscn", "Heat and weight", "Fire that rises, and heavy gas that pools"],
+	["res://examples/weather/weather.tscn", "Weather", "Rain and snow under a flying camera"],
+	["res://examples/obstacles/obstacles.tscn", "Obstacles", "Ink flows around still and moving shapes"],
+	["res://examples/sensors/sensors.tscn", "Sensors", "A game reads the ink's density, colour and flow"],
+	["res://examples/haze/haze.tscn", "Heat haze", "A fire's heat bends the wall behind it"],
+	["res://examples/grass/grass.tscn", "Grass", "A meadow's shader sways with the flow"],
+	["res://examples/particles/particles.tscn", "2D particles", "Godot's own particles ride the flow"],
+	["res://examples/surface_3d/surface_3d.tscn", "3D surface", "Ink swirls on the water of a basin"],
+	["res://examples/baking/baking.tscn", "Baking", "A live flame beside its flipbook"],
+]
+
+
+## Where the picture of the scene at [param path] is kept.
+static func picture_of(path: String) -> String:
+	var title: String = path.trim_prefix("res://").trim_prefix("examples/").get_basename()
+	if title.get_base_dir() == title.get_file():
+		title = title.get_file()
+	return "res://gallery/pictures/%s.webp" % title.replace("/", "_")
