@@ -20,7 +20,7 @@ const ROW: String = "%-24s %8s %8s"
 var _viewport: SubViewport
 
 
-## Returns the empty frame's time, and each case's added time and its ratio to the tint's. Times are in microseconds.
+## Returns the empty frame's microseconds, and what each case adds, also as a multiple of the tint's.
 func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 	_viewport = SubViewport.new()
 	_viewport.size = SIZE

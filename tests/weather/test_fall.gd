@@ -41,7 +41,7 @@ func test_it_is_the_same_at_any_resolution_and_as_dense_at_any_aspect() -> void:
 		for picture in pictures:
 			check_near(mean(picture) / mean(pictures[0]), 1.0, 0.12, "coverage at %s" % picture.get_size())
 		pictures[1].shrink_x2()
-		check_less(difference(pictures[0], pictures[1]), 0.5 * mean(pictures[0]), "the same drops at twice the size")
+		check_less(difference(pictures[0], pictures[1]), 0.5 * mean(pictures[0]), "the same drops")
 
 
 func test_it_is_the_same_at_any_frame_rate() -> void:

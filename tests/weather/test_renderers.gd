@@ -35,7 +35,8 @@ func test_it_lies_over_a_2d_scene_and_under_its_ui() -> void:
 		check_eq(mean(picture.get_region(Rect2i(0, 0, 100, 240))), 0.0, "the UI is dry")
 		check_greater(mean(picture.get_region(Rect2i(100, 0, 220, 240))), 0.005, "the world is not")
 	weather.layer = 2
-	check_greater(mean((await screenshot()).get_region(Rect2i(0, 0, 100, 240))), 0.005, "a higher layer covers the UI")
+	var covered := (await screenshot()).get_region(Rect2i(0, 0, 100, 240))
+	check_greater(mean(covered), 0.005, "a higher layer covers the UI")
 
 
 func test_it_lies_over_a_3d_scene_and_under_its_plain_controls() -> void:
@@ -160,7 +161,8 @@ func test_two_nodes_share_an_environment_and_never_change_it() -> void:
 	var first := add_weather({"intensity": 0.0}, _view)
 	first.apply_overcast()
 	var preset := [first.sky_hue_shift, first.sky_saturation_shift, first.sky_brightness_shift]
-	check_eq(preset + [first.fog_density, first.fog_min_brightness], [-0.8, -0.7, -0.33, 0.001, 0.8], "the preset")
+	preset += [first.fog_density, first.fog_min_brightness]
+	check_eq(preset, [-0.8, -0.7, -0.33, 0.001, 0.8], "the preset")
 	var overcast := await _seen()
 	check(overcast.s < 0.1 and overcast.v < own.v, "a grey day: %s" % overcast)
 	var second: VfxWeather = first.duplicate()

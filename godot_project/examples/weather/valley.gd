@@ -44,9 +44,10 @@ func _ground(spot: Vector2) -> Vector3:
 ## Its cells grow with their distance from the cabin.
 func _add_land() -> void:
 	for cell: int in CELLS * CELLS:
+		var first: Vector2 = Vector2(cell % CELLS, floorf(cell / float(CELLS)))
 		var corners: Array[Vector3] = []
 		for corner: Vector2 in [Vector2(0, 0), Vector2(1, 0), Vector2(1, 1), Vector2(0, 1)]:
-			var grid: Vector2 = (Vector2(cell % CELLS, floorf(cell / float(CELLS))) + corner) * 2.0 / CELLS - Vector2.ONE
+			var grid: Vector2 = (first + corner) * 2.0 / CELLS - Vector2.ONE
 			corners.append(_ground(REACH * grid * grid.abs()))
 		var color: Color = GRASS.lerp(ROCK, smoothstep(25.0, 80.0, corners[0].y))
 		for triangle: Array in [[0, 1, 2], [0, 2, 3]]:
@@ -59,7 +60,8 @@ func _add_pine(foot: Vector3, height: float) -> void:
 	var color: Color = NEEDLES.lightened(0.08 * _random.randf())
 	_add_cone(foot + Vector3.DOWN, 0.05 * height, 0.7 * height, BARK)
 	for tier: int in 3:
-		_add_cone(foot + Vector3.UP * height * (0.16 + 0.23 * tier), height * (0.27 - 0.06 * tier), 0.4 * height, color)
+		var base: Vector3 = foot + Vector3.UP * height * (0.16 + 0.23 * tier)
+		_add_cone(base, height * (0.27 - 0.06 * tier), 0.4 * height, color)
 
 
 func _add_cone(base: Vector3, radius: float, height: float, color: Color) -> void:
