@@ -24,6 +24,8 @@ func test_random_operations_break_nothing() -> void:
 		# In bursts, so that effects also get to run their course.
 		for _operation: int in rng.randi_range(0, 360 if rng.randf() < 0.2 else 8):
 			monkey.step()
+		if rng.randf() < 0.03:
+			await _minimise(monkey)
 		await frames(1)
 		counts += Vector2i(1, FluidProfiler.get_dispatch_count())
 	note("%d operations on %s" % [monkey.operations, ", ".join(monkey.classes)])
@@ -44,3 +46,11 @@ func test_random_operations_break_nothing() -> void:
 		check_near(last_frame().get_pixelv(Rig.MIDDLE), Color.RED, 0.05, "on screen")
 	for file: String in DirAccess.get_files_at(Monkey.Values.FOLDER):
 		DirAccess.remove_absolute(Monkey.Values.FOLDER.path_join(file))
+
+
+func _minimise(monkey: Monkey) -> void:
+	RenderingServer.render_loop_enabled = false
+	for _frame: int in 4:
+		await get_tree().process_frame
+		monkey.step()
+	RenderingServer.render_loop_enabled = true

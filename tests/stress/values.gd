@@ -47,6 +47,8 @@ func _init(rng: RandomNumberGenerator, living: Callable) -> void:
 		&"ShaderMaterial",
 		&"StandardMaterial3D",
 		&"QuadMesh",
+		&"Cubemap",
+		&"Texture2DArray",
 		&"ArrayMesh",
 		&"MultiMesh",
 		&"WorldBoundaryShape2D",
@@ -63,6 +65,20 @@ func pick(options: Array) -> Variant:
 ## One of the resources that were made in advance.
 func resource(type: StringName) -> Resource:
 	return pick(_resources.filter(func(other: Resource) -> bool: return other.is_class(type)))
+
+
+## Changes one of those, which nodes may be using.
+func edit_a_resource() -> void:
+	var gradient: Gradient = resource(&"Gradient")
+	gradient.set_color(0, make({"type": TYPE_COLOR}, null))
+	resource(&"CircleShape2D").radius = _rng.randf_range(0, 8)
+	var curve: Curve2D = resource(&"Curve2D")
+	if curve.point_count > 3:
+		curve.clear_points()
+	curve.add_point(Vector2(_rng.randi_range(-1, 1) * 10, 0))
+	var picture: ImageTexture = _resources[0]
+	var side := _rng.randi_range(1, 8)
+	picture.set_image(Rig.picture(Vector2i(side, side), func(uv: Vector2) -> Color: return Color(1, uv.y, 0)))
 
 
 ## A value for what [param info] describes on [param holder]. [param current] gives an array its type.
@@ -93,6 +109,7 @@ func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool 
 		TYPE_PACKED_VECTOR3_ARRAY: func() -> PackedVector3Array: return _several(vector),
 		TYPE_PACKED_COLOR_ARRAY:
 		func() -> PackedColorArray: return _several(make.bind({"type": TYPE_COLOR}, holder)),
+		TYPE_RID: func() -> RID: return pick([RID(), _resources[0].get_rid(), rid_from_int64(_rng.randi())]),
 		TYPE_NODE_PATH: func() -> NodePath: return _path(info, holder, hostile),
 		TYPE_OBJECT: func() -> Object: return null if hostile else _object(info.class_name),
 		TYPE_ARRAY: func() -> Array: return _array(current, holder),
@@ -102,7 +119,7 @@ func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool 
 
 
 func _several(one: Callable) -> Array:
-	return range(_rng.randi_range(0, 3)).map(func(_index: int) -> Variant: return one.call())
+	return range(pick([0, 1, 3, 12])).map(func(_index: int) -> Variant: return one.call())
 
 
 func _integer(info: Dictionary) -> int:
@@ -112,7 +129,9 @@ func _integer(info: Dictionary) -> int:
 			return _rng.randi_range(0, hints.size() - 1)
 		PROPERTY_HINT_RANGE:
 			return _rng.randi_range(int(hints[0]), mini(int(hints[1]), int(hints[0]) + LARGEST_COUNT))
-	return _rng.randi_range(1, 3)
+	return pick(
+		[1, 1, 2, 3, 4, 12, 16] if info.get("name") in ["stride", "position_offset"] else [1, 1, 2, 3]
+	)
 
 
 func _number(info: Dictionary) -> float:

@@ -140,10 +140,9 @@ pub fn begin_frame() {
 
 /// Call after a frame was submitted. One that Godot does not draw would never leave its RenderingDevice.
 pub fn end_frame(drawn: bool) {
-    match ROUTE.get() {
-        Some(Route::Device) if !drawn => with_backend(|backend| backend.collect()),
-        Some(Route::Fallback) if !shows_late() => with_backend(|backend| backend.collect()),
-        _ => {}
+    let waits = if renders_with_device() { !drawn } else { ROUTE.get().is_some() && !shows_late() };
+    if waits {
+        with_backend(|backend| backend.collect());
     }
 }
 

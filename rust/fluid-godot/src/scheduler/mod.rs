@@ -186,10 +186,12 @@ fn run_frame(drawn: bool) {
         gpu::submit_later(frame);
     } else {
         gpu::submit(frame);
-        gpu::end_frame(drawn);
     }
     scratch.retired.drain(..).for_each(crate::pool::Lease::outgrow);
     let dispatches = dispatches + particles::run_frame();
+    if !waits && dispatches > 0 {
+        gpu::end_frame(drawn);
+    }
     profiler::note_frame(dispatches, started.elapsed());
 
     with_scheduler(|scheduler| {
