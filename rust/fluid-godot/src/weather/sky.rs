@@ -47,11 +47,13 @@ struct Source {
     double: Option<Double>,
 }
 
+/// A uniform's name, and the hash of the value that was last copied.
+type Uniform = (String, Option<u32>);
+
 struct Double {
     material: Owned,
     _shader: Rc<Owned>,
-    /// Each uniform's name, and the hash of the value that was last copied.
-    uniforms: Arc<Mutex<Vec<(String, Option<u32>)>>>,
+    uniforms: Arc<Mutex<Vec<Uniform>>>,
     shift: Option<Shift>,
 }
 
