@@ -19,6 +19,12 @@ const CASES: Dictionary[String, Dictionary] = {
 	"64 obstacles, 64 sensors": {"world_count": 64},
 	"100 sleeping": {"count": 100, "asleep": true},
 }
+## The other systems' benchmarks, each a node with a measure() method.
+const SYSTEMS: Dictionary[String, GDScript] = {
+	"liquid": preload("res://bench/liquid.gd"),
+	"particles": preload("res://bench/particles.gd"),
+	"weather": preload("res://bench/weather.gd"),
+}
 const ROW: String = "%-24s %8s %8s %8s %9s %10s %8s %6s"
 const CASTS: int = 20
 
@@ -48,6 +54,11 @@ func _ready() -> void:
 	FluidBufferPool.pool_enabled = false
 	print(ROW % ["case", "GPU", "main", "added", "added p99", "dispatches", "MiB", "ink"])
 	report["cases"] = await _measure_cases()
+	for title: String in SYSTEMS.keys().filter(_is_wanted):
+		var system: Node = SYSTEMS[title].new()
+		add_child(system)
+		report[title] = await system.call(&"measure", _meter, _options)
+		system.free()
 	if _options.has("json"):
 		FileAccess.open(_options.json, FileAccess.WRITE).store_string(JSON.stringify(report, "\t", false))
 	get_tree().quit()

@@ -32,6 +32,11 @@ fn thickness_at(uv: vec2f) -> f32 {
     return f32(bits) / ONE_PARTICLE * view.thickness_per_particle;
 }
 
+fn value_at(uv: vec2f) -> f32 {
+    @if(thickness) return thickness_at(uv);
+    @if(!thickness) return depth_at(uv);
+}
+
 @compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let size = textureDimensions(result);
@@ -39,7 +44,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let uv = centre_of(vec2i(id.xy), size);
-    @if(thickness) let value = thickness_at(uv);
-    @if(!thickness) let value = depth_at(uv);
+    @if(thickness) let map = view.thickness_map;
+    @if(!thickness) let map = view.depth_map;
+    var value = 0.0;
+    if all(size == map) {
+        value = value_at(uv);
+    } else {
+        // The centre may be a corner of the map's pixels, where one sample would shift the picture.
+        let nudge = 0.25 / vec2f(map);
+        let pair = vec2f(value_at(uv - nudge), value_at(uv + nudge));
+        let alike = min(pair.x, pair.y) > 0.0 && abs(pair.x - pair.y) < view.radius;
+        value = select(max(pair.x, pair.y), 0.5 * (pair.x + pair.y), alike);
+    }
     textureStore(result, id.xy, vec4f(value));
 }

@@ -56,8 +56,10 @@ fn refracted(uv: vec2f, point: vec3f, bent: vec3f) -> vec2f {
     var shift = (project(end) - uv) * view.refraction;
     let room = select(uv, 1.0 - uv, shift > vec2f(0.0));
     shift *= inverseSqrt(1.0 + shift * shift / (room * room));
+    // The colour is a blend of the pixels around.
+    let blend = 0.5 / vec2f(view.screen);
     for (var attempt = 0; attempt < 4; attempt++) {
-        if scene_depth_at(uv + shift) > -point.z {
+        if max(scene_buffer_at(uv + shift - blend), scene_buffer_at(uv + shift + blend)) < to_buffer(-point.z) {
             return uv + shift;
         }
         shift *= 0.5;

@@ -12,6 +12,7 @@ var liquid: FluidRenderer3D
 
 ## Sets up the stage before a white background, with a liquid that reflects nothing.
 func stage(points: PackedVector3Array, settings: Dictionary = {}) -> void:
+	allow_messages("texture_2d_get causing RenderingServer synchronizations")
 	view = add_view()
 	view.own_world_3d = true
 	camera = view.get_camera_3d()
@@ -58,6 +59,18 @@ func add_card(size: Vector2, place: Vector3, color: Color) -> MeshInstance3D:
 		card.material_override.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	view.add_child(card)
 	return card
+
+
+## A sky whose colour is an expression of the shading language, plus the uniform "tint".
+func add_sky(expression: String) -> ShaderMaterial:
+	var paint := ShaderMaterial.new()
+	paint.shader = Shader.new()
+	paint.shader.code = "shader_type sky; uniform vec3 tint; void sky() { COLOR = %s + tint; }" % expression
+	camera.environment.background_mode = Environment.BG_SKY
+	camera.environment.sky = Sky.new()
+	camera.environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
+	camera.environment.sky.sky_material = paint
+	return paint
 
 
 ## A lattice about the origin, each point moved by up to [param jitter] along each axis.

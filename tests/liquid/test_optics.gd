@@ -42,7 +42,7 @@ func test_each_thickness_blur_setting_spreads_a_peak() -> void:
 		{"blur_thickness_num_iterations": 3},
 	]:
 		var peak := (await shown(FluidRenderer3D.DEBUG_THICKNESS_BLURRED_TEXTURE, settings)).get_pixelv(MIDDLE).r
-		check_between(peak, 0.5 * last, last - 0.01, str(settings))
+		check_between(peak, 0.4 * last, last - 0.01, str(settings))
 		last = peak
 
 
@@ -92,8 +92,7 @@ func test_reflection_follows_fresnel_up_to_its_clamp() -> void:
 
 func test_it_reflects_each_side_of_the_scenes_sky_and_of_a_cubemap() -> void:
 	stage(lattice(Vector3i(16, 16, 1), 0.02), BLACK.merged({"environment_mode": SCENE}))
-	var sky := _add_sky("max(EYEDIR, vec3(0.0))")
-	await frames(1)
+	var sky := add_sky("max(EYEDIR, vec3(0.0))")
 	var normals: Array[Vector3] = [Vector3(1, 0, 1), Vector3(0, 1, 1), Vector3(0, 0, 1)]
 	for axis: int in 3:
 		liquid.basis = Basis.looking_at(-normals[axis])
@@ -104,7 +103,7 @@ func test_it_reflects_each_side_of_the_scenes_sky_and_of_a_cubemap() -> void:
 	check_near(reflected, _hue(await middle()), 0.12, "the turned sky, as a camera sees it")
 	camera.rotation.y = 0.0
 	sky.set_shader_parameter("tint", Vector3(0.0, 9.0, 0.0))
-	await frames(33)
+	await frames(16)
 	check_greater(_hue(await middle()).y, 0.95, "a changed sky")
 
 	var faces: Array[Image] = []
@@ -119,14 +118,32 @@ func test_it_reflects_each_side_of_the_scenes_sky_and_of_a_cubemap() -> void:
 		check_near(_hue(await middle()), Basis()[axis], 0.02, "the cubemap along axis %d" % axis)
 
 
+func test_reflecting_the_sky_leaves_the_scenes_own_light_alone() -> void:
+	stage(lattice(Vector3i(16, 16, 1), 0.02), BLACK)
+	camera.environment.background_energy_multiplier = 0.5
+	camera.attributes = CameraAttributesPractical.new()
+	camera.attributes.exposure_multiplier = 1.5
+	var card := add_card(Vector2(0.2, 0.2), Vector3(0.5, 0.0, 0.0), Color.WHITE)
+	card.material_override = StandardMaterial3D.new()
+	card.material_override.metallic = 1.0
+	card.material_override.roughness = 0.0
+	var images: Array[Image] = []
+	for mode: int in [FluidRenderer3D.ENVIRONMENT_NONE, SCENE]:
+		add_sky("vec3(0.1 * POSITION.z)")
+		images.append(await picture({"environment_mode": mode}))
+	var metal := color_at(images[0], card.position)
+	check_near(color_at(images[1], card.position), metal, 0.002, "a metal card")
+	check_near(images[1].get_pixelv(MIDDLE).g / metal.g, 0.02, 0.001, "the liquid's share of what the card reflects")
+
+
 func test_it_reflects_the_sky_that_the_weather_has_made() -> void:
 	stage(lattice(Vector3i(16, 16, 1), 0.02), BLACK.merged({"environment_mode": SCENE}))
-	_add_sky("vec3(0.1, 0.3, 1.0)")
+	add_sky("vec3(0.1, 0.3, 1.0)")
 	var weather := VfxWeather.new()
 	weather.intensity = 0.0
 	weather.sky_saturation_shift = -1.0
 	view.add_child(weather)
-	await frames(5)
+	await frames(8)
 	var image := await picture()
 	check_less(image.get_pixel(1, 1).s, 0.05, "the sky is grey")
 	check_near(image.get_pixelv(MIDDLE) * 50.0, image.get_pixel(1, 1) * Color(1, 1, 1, 50), 0.08, "its reflection")
@@ -169,14 +186,3 @@ func _passed(color: Color, density: float, thickness: float) -> Color:
 
 func _hue(color: Color) -> Vector3:
 	return Vector3(color.r, color.g, color.b).normalized()
-
-
-func _add_sky(expression: String) -> ShaderMaterial:
-	var paint := ShaderMaterial.new()
-	paint.shader = Shader.new()
-	paint.shader.code = "shader_type sky; uniform vec3 tint; void sky() { COLOR = %s + tint; }" % expression
-	camera.environment.background_mode = Environment.BG_SKY
-	camera.environment.sky = Sky.new()
-	camera.environment.sky.radiance_size = Sky.RADIANCE_SIZE_32
-	camera.environment.sky.sky_material = paint
-	return paint

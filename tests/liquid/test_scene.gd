@@ -68,6 +68,14 @@ func test_a_near_liquid_shows_a_far_one_through_it() -> void:
 			check_near(await middle(), Color(0.5, 0.25, 0.5), 0.02, "with the blue one moved by %s" % distance)
 
 
+func test_it_reflects_the_sky_at_its_brightness_from_the_first_frame() -> void:
+	stage(lattice(Vector3i(20, 60, 1), 0.02), {"fluid_color": Color.BLACK, "density": 1000.0, "fresnel_clamp": 0.1})
+	liquid.environment_mode = FluidRenderer3D.ENVIRONMENT_SCENE
+	liquid.rotation_degrees.x = -75.0
+	add_sky("vec3(0.3, 0.6, 0.9)")
+	check_near(await middle(), Color(0.03, 0.06, 0.09), 0.004)
+
+
 func test_each_viewport_draws_the_liquids_of_its_world_and_layers() -> void:
 	stage([Vector3(0.3, 0.0, 0.0)], RED.merged({"use_anisotropy": true, "particle_size": 0.3}, true))
 	var behind := add_view()

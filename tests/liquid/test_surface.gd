@@ -8,6 +8,7 @@ const GEOMETRIC := FluidRenderer3D.THICKNESS_GEOMETRIC
 
 func test_a_flat_slab_has_its_planes_normal() -> void:
 	stage(lattice(Vector3i(32, 32, 4), 0.05, 0.005))
+	var worst := 0.0
 	for projection: int in [Camera3D.PROJECTION_PERSPECTIVE, Camera3D.PROJECTION_ORTHOGONAL]:
 		camera.projection = projection
 		camera.size = 1.4
@@ -18,7 +19,8 @@ func test_a_flat_slab_has_its_planes_normal() -> void:
 			]:
 				var error := await lean(liquid.basis.z, settings)
 				check_less(error, 3.0, "projection %d, turned %s, %s" % [projection, turn, settings])
-				note("%.2f°" % error)
+				worst = maxf(worst, error)
+	note("the normals are off by at most %.2f° on average" % worst)
 
 
 func test_a_particle_is_a_sphere_of_its_size_in_world_units() -> void:

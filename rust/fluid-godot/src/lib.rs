@@ -1,5 +1,6 @@
 //! The Fluid FX GDExtension: its nodes, and the runner that records their passes on Godot's GPU device.
 
+mod backdrop;
 mod bake;
 mod brush;
 mod capture;

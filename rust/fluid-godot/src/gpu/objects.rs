@@ -47,11 +47,7 @@ impl Owned {
         format.set_width(size.x);
         format.set_height(size.y);
         format.set_usage_bits(
-            Usage::SAMPLING_BIT
-                | Usage::STORAGE_BIT
-                | Usage::CAN_COPY_FROM_BIT
-                | Usage::CAN_COPY_TO_BIT
-                | Usage::CAN_UPDATE_BIT,
+            Usage::SAMPLING_BIT | Usage::STORAGE_BIT | Usage::CAN_COPY_FROM_BIT | Usage::CAN_COPY_TO_BIT,
         );
         Self::new(device, |device| device.texture_create(&format, &RdTextureView::new_gd()))
     }

@@ -4,6 +4,7 @@ mod api;
 mod hooks;
 mod lifecycle;
 mod light;
+mod mirror;
 mod snapshot;
 mod stage;
 

@@ -2,14 +2,17 @@
 //! is in the tree.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use godot::classes::{RenderingServer, Viewport, World3D};
 use godot::prelude::*;
 
 use super::FluidRenderer3D;
 use super::hooks::Hooks;
-use super::light::Lights;
-use crate::gpu::liquid::{self, Viewer, World};
+use super::light::{Suns, lighting};
+use super::mirror::Mirror;
+use crate::backdrop::environment_of;
+use crate::gpu::liquid::{self, Liquid, Viewer, World};
 use crate::scheduler;
 
 /// Godot keeps every viewport of the tree in this group.
@@ -23,7 +26,9 @@ struct Stage {
     liquids: Vec<InstanceId>,
     tree: Gd<SceneTree>,
     hooks: Hooks,
-    lights: Lights,
+    suns: Suns,
+    /// By the viewport that reflects each.
+    mirrors: HashMap<Rid, Mirror>,
     /// Its connections end with it.
     _listener: Gd<FluidLiquidListener>,
 }
@@ -42,7 +47,7 @@ impl FluidLiquidListener {
 
     #[func(gd_self)]
     fn _notice(_this: Gd<Self>, node: Gd<Node>) {
-        STAGE.with_borrow_mut(|stage| stage.as_mut().map(|stage| stage.lights.notice(node)));
+        STAGE.with_borrow_mut(|stage| stage.as_mut().map(|stage| stage.suns.notice(node)));
     }
 }
 
@@ -84,7 +89,8 @@ impl Stage {
         Self {
             liquids: Vec::new(),
             hooks: Hooks::new(),
-            lights: Lights::new(&tree),
+            suns: Suns::new(&tree),
+            mirrors: HashMap::new(),
             tree,
             _listener: listener,
         }
@@ -101,13 +107,15 @@ impl Stage {
                 None => worlds.push((world, World { liquids: vec![liquid], viewers: Vec::new() })),
             }
         }
-        self.lights.begin_frame();
         if !worlds.is_empty() {
             for viewport in self.tree.get_nodes_in_group(VIEWPORTS).iter_shared() {
                 self.add_viewer(viewport, &mut worlds);
             }
         }
         self.hooks.sweep();
+        let viewers = || worlds.iter().flat_map(|(_, world)| &world.viewers);
+        self.mirrors
+            .retain(|viewport, _| viewers().any(|it| it.viewport == *viewport && it.mirror.is_some()));
         liquid::begin_frame(worlds.into_iter().map(|(_, world)| world).collect());
     }
 
@@ -116,14 +124,17 @@ impl Stage {
         let (camera, seen) = (viewport.get_camera_3d()?, viewport.find_world_3d()?);
         let (_, world) = worlds.iter_mut().find(|(world, _)| *world == seen)?;
         self.hooks.renew(&camera, &seen);
-        let (light, sky) = self.lights.around(&camera, &seen);
-        let sky = sky.filter(|_| world.liquids.iter().any(liquid::Liquid::reflects_sky));
-        world.viewers.push(Viewer {
-            viewport: viewport.get_viewport_rid(),
-            layers: camera.get_cull_mask(),
-            light,
-            sky,
-        });
+        let environment = environment_of(&viewport);
+        let (light, sky) = lighting(self.suns.first(&camera, &seen), environment.as_ref());
+        let (viewport, layers) = (viewport.get_viewport_rid(), camera.get_cull_mask());
+        let mirror = sky.filter(|_| world.liquids.iter().any(Liquid::reflects_sky)).zip(environment).map(
+            |(sky, environment)| {
+                let mirror = self.mirrors.entry(viewport).or_insert_with(|| Mirror::new(viewport));
+                mirror.follow(&camera, seen.get_scenario(), &environment, sky);
+                (mirror.viewport(), mirror.used.clone())
+            },
+        );
+        world.viewers.push(Viewer { viewport, layers, light, mirror });
         Some(())
     }
 }

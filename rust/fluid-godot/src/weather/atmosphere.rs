@@ -9,6 +9,7 @@ use super::VfxWeather;
 use super::claim::{Claim, Hold, strongest};
 use super::sky::GradedSky;
 use super::sky_source::Question;
+use crate::backdrop::{Backdrop, environment_of};
 
 /// The metres of the weather's fog that lie before the sky. Godot's own default would hide the sky at any density.
 const SKY_DISTANCE: f32 = 150.0;
@@ -83,15 +84,16 @@ impl Atmosphere {
         let (own, mut server) = (&self.environment, RenderingServer::singleton());
         let sky = own.get_sky();
         let shifted = sky.as_ref().filter(|_| shift.colors_sky()).and_then(|sky| self.sky.follow(sky, shift));
-        server.environment_set_sky(
-            own.get_rid(),
-            shifted.or(sky.map(|sky| sky.get_rid())).unwrap_or(Rid::Invalid),
-        );
-        server.environment_set_bg_color(own.get_rid(), shift.grade(own.get_bg_color(), 0.0));
-        self.send_fog(shift);
+        let sky = shifted.or(sky.map(|sky| sky.get_rid())).unwrap_or(Rid::Invalid);
+        let color = shift.grade(own.get_bg_color(), 0.0);
+        server.environment_set_sky(own.get_rid(), sky);
+        server.environment_set_bg_color(own.get_rid(), color);
+        let (fog_color, fog_energy, fog_density) = self.send_fog(shift);
+        Backdrop::replace(own, Some(Backdrop { sky, color, fog_color, fog_energy, fog_density }));
     }
 
-    fn send_fog(&self, shift: Shift) {
+    /// Gives the colour, the energy and the density per metre that it sent.
+    fn send_fog(&self, shift: Shift) -> (Color, f32, f32) {
         let own = &self.environment;
         let added = shift.fog_density * shift.strength;
         let veil = 1.0 - (-added * SKY_DISTANCE).exp();
@@ -108,12 +110,14 @@ impl Atmosphere {
         let needed =
             Color::from_rgb(shift.fog_floor, color.r.max(color.g).max(color.b), 0.0).srgb_to_linear();
         let least_energy = (needed.r / needed.g.max(1e-6)).min(1.0);
+        let energy = energy + (least_energy - energy).max(0.0) * shift.strength;
+        let enabled = own.is_fog_enabled() || added > 0.0;
         RenderingServer::singleton()
             .environment_set_fog_ex(
                 own.get_rid(),
-                own.is_fog_enabled() || added > 0.0,
+                enabled,
                 color,
-                energy + (least_energy - energy).max(0.0) * shift.strength,
+                energy,
                 own.get_fog_sun_scatter(),
                 density,
                 own.get_fog_height(),
@@ -123,12 +127,14 @@ impl Atmosphere {
             )
             .fog_mode(EnvironmentFogMode::from_ord(mode.ord()))
             .done();
+        (color, energy, if enabled && mode == FogMode::EXPONENTIAL { density } else { 0.0 })
     }
 }
 
 impl Drop for Atmosphere {
     fn drop(&mut self) {
         self.send(Shift::default());
+        Backdrop::replace(&self.environment, None);
     }
 }
 
@@ -137,14 +143,6 @@ impl Drop for Atmosphere {
 pub struct Air {
     claim: Option<Claim<Atmosphere>>,
     pub question: Question,
-}
-
-/// The Environment that Godot draws `viewport` with.
-fn environment_of(viewport: &Gd<Viewport>) -> Option<Gd<Environment>> {
-    viewport.get_camera_3d().and_then(|camera| camera.get_environment()).or_else(|| {
-        let world = viewport.find_world_3d()?;
-        world.get_environment().or_else(|| world.get_fallback_environment())
-    })
 }
 
 impl VfxWeather {

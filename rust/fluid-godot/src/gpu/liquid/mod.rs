@@ -2,7 +2,6 @@
 
 mod canvas;
 mod recorder;
-mod sky;
 mod source;
 mod store;
 
@@ -18,7 +17,6 @@ use godot::prelude::*;
 
 use self::canvas::Canvas;
 use self::recorder::{Recorder, Surroundings};
-use self::sky::Skies;
 pub use self::source::BufferFault;
 use self::source::Source;
 use self::store::Store;
@@ -59,8 +57,8 @@ pub struct Viewer {
     pub viewport: Rid,
     pub layers: u32,
     pub light: Lighting,
-    /// The sky that `light` tints, and a number that changes when it must be read again.
-    pub sky: Option<(Rid, u64)>,
+    /// The viewport that holds the sky which `light` tints, and a flag that is raised when it is read.
+    pub mirror: Option<(Rid, Arc<AtomicBool>)>,
 }
 
 /// A world with liquid in it.
@@ -83,7 +81,6 @@ struct Renderer {
     liquids: HashMap<InstanceId, Kept>,
     /// By viewport, with the frame in which each last drew.
     stores: HashMap<Rid, (Store, u64)>,
-    skies: Skies,
     recorder: Recorder,
     plan: Plan,
     frame: u64,
@@ -154,7 +151,6 @@ impl Renderer {
             worlds: Vec::new(),
             liquids: HashMap::new(),
             stores: HashMap::new(),
-            skies: Skies::default(),
             recorder: Recorder::new(),
             plan: Plan::default(),
             frame: 0,
@@ -169,7 +165,6 @@ impl Renderer {
         self.stores.retain(|viewport, (_, drawn)| {
             *drawn + IDLE_FRAMES > self.frame && viewers().any(|viewer| viewer.viewport == *viewport)
         });
-        self.skies.update(viewers().filter_map(|viewer| viewer.sky));
         self.recorder.sweep();
         for liquid in liquids() {
             let kept = self.liquids.entry(liquid.id).or_default();
@@ -196,7 +191,10 @@ impl Renderer {
 
         let (passing, drawn) = self.stores.entry(viewer.viewport).or_default();
         *drawn = self.frame;
-        let panorama = self.skies.shown(viewer.sky);
+        let panorama = viewer.mirror.as_ref().map_or(Rid::Invalid, |(mirror, used)| {
+            used.store(true, Ordering::Relaxed);
+            server.viewport_get_texture(*mirror)
+        });
         mark("begin");
         for eye in canvas.eyes() {
             for liquid in &liquids {
@@ -208,7 +206,7 @@ impl Renderer {
                     self.plan.stretch(anisotropy, liquid.to_world);
                 }
                 self.plan.draw(&liquid.look, &eye.camera);
-                let light = liquid.light(viewer.light, viewer.sky.is_some() && panorama.is_none());
+                let light = liquid.light(viewer.light);
                 let view = eye.camera.view(&liquid.look, liquid.to_world, &light);
                 let around = Surroundings { eye: &eye, particles, panorama, cubemap: liquid.cubemap };
                 self.recorder.record(self.plan.commands(), &view, &around, passing, &mut kept.store);
@@ -226,16 +224,14 @@ impl Liquid {
         self.reflection == Reflection::Panorama
     }
 
-    /// The scene's light with this liquid's own choices. A sky can be read only after it has been drawn.
-    fn light(&self, scene: Lighting, sky_is_unread: bool) -> Lighting {
+    /// The scene's light with this liquid's own choices.
+    fn light(&self, scene: Lighting) -> Lighting {
         let mut light = Lighting { reflection: self.reflection, ..scene };
         if let Some(direction) = self.sun_direction {
             (light.sun_direction, light.sun_color) = (direction, Vec3::ONE);
         }
-        match self.reflection {
-            Reflection::Cubemap => (light.sky_tint, light.to_sky) = (Vec3::ONE, glam::Mat3::IDENTITY),
-            Reflection::Panorama if sky_is_unread => light.reflection = Reflection::Nothing,
-            _ => {}
+        if self.reflection == Reflection::Cubemap {
+            (light.sky_tint, light.to_sky) = (Vec3::ONE, glam::Mat3::IDENTITY);
         }
         light
     }

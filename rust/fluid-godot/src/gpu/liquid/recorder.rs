@@ -25,9 +25,8 @@ use crate::profiler::{self, FluidProfiler};
 pub struct Surroundings<'a> {
     pub eye: &'a Eye,
     pub particles: Rid,
-    /// Without one the sky is white.
-    pub panorama: Option<Rid>,
-    /// A RenderingServer texture.
+    /// RenderingServer textures. Without a panorama the sky is white.
+    pub panorama: Rid,
     pub cubemap: Rid,
 }
 
@@ -103,18 +102,15 @@ impl Recorder {
         passing: &mut Store,
         kept: &mut Store,
     ) {
-        let cubemap = match around.cubemap {
-            Rid::Invalid => Rid::Invalid,
-            texture => RenderingServer::singleton().texture_get_rd_texture_ex(texture).srgb(true).done(),
-        };
-        let cubemap = if self.device.texture_is_valid(cubemap) { cubemap } else { self.blank_cube.rid };
-        let [uniforms, sampler, white] = [&self.view, &self.sampler, &self.white].map(|owned| owned.rid);
+        let panorama = self.texture(around.panorama).unwrap_or(self.white.rid);
+        let cubemap = self.texture(around.cubemap).unwrap_or(self.blank_cube.rid);
+        let (uniforms, sampler) = (self.view.rid, self.sampler.rid);
         let mut resolve = |resource| match resource {
             Resource::View => uniforms,
             Resource::Particles => around.particles,
             Resource::SceneColor => around.eye.color,
             Resource::SceneDepth => around.eye.depth,
-            Resource::Panorama => around.panorama.unwrap_or(white),
+            Resource::Panorama => panorama,
             Resource::Cubemap => cubemap,
             Resource::Sampler => sampler,
             Resource::Passing(scratch) => passing.get(scratch),
@@ -145,6 +141,12 @@ impl Recorder {
                 self.device.capture_timestamp(&format!("fluid_fx:{kernel:?}"));
             }
         }
+    }
+
+    /// A RenderingServer texture as the device samples it, in linear light.
+    fn texture(&self, texture: Rid) -> Option<Rid> {
+        let find = || RenderingServer::singleton().texture_get_rd_texture_ex(texture).srgb(true).done();
+        texture.is_valid().then(find).filter(|found| self.device.clone().texture_is_valid(*found))
     }
 
     /// Puts a value at the start of `bytes`, and gives its size.
