@@ -8,6 +8,8 @@ const ALL: Array[Array] = [
 	["res://examples/presets/presets.tscn", "Presets", "Six looks, ready to apply"],
 	["res://examples/heat/heat.tscn", "Heat and weight", "Fire that rises, and heavy gas that pools"],
 	["res://examples/weather/weather.tscn", "Weather", "Rain and snow under a flying camera"],
+	["res://examples/liquid/dam_break.tscn", "Dam break", "120,000 particles from a compute shader, as water"],
+	["res://examples/liquid/pool.tscn", "Pool", "Water from a script, with the renderer's settings"],
 	["res://examples/lit_ink/lit_ink.tscn", "Lit ink", "Smoke and wet paint under a lamp that you move"],
 	["res://examples/lighting/lighting.tscn", "Lighting", "Four lighting models, and one of your own"],
 	["res://examples/obstacles/obstacles.tscn", "Obstacles", "Ink flows around still and moving shapes"],

@@ -9,6 +9,7 @@ const FINDING := "@@game "
 
 static var _is_imported := false
 
+var _complaint := RegEx.create_from_string("ERROR|WARNING|leaked")
 var _project := ProjectSettings.globalize_path("res://").path_join("../godot_project").simplify_path()
 
 
@@ -70,7 +71,7 @@ func _files_under(folder: String) -> Array:
 	return files
 
 
-func _play(driver: String, fps: int) -> Dictionary:
+func _play(driver: String, fps: int, more: Array = []) -> Dictionary:
 	if not _is_imported:
 		# An editor that discovers an extension while importing crashes on exit (godotengine/godot#111048).
 		DirAccess.make_dir_absolute(_project.path_join(".godot"))
@@ -80,18 +81,22 @@ func _play(driver: String, fps: int) -> Dictionary:
 		_is_imported = true
 	var script := ProjectSettings.globalize_path("res://game").path_join(driver)
 	var window := ["--audio-driver", "Dummy", "--resolution", "256x144", "--fixed-fps", str(fps)]
-	return _run_godot(["--path", _project, "--script", script] + window)
+	return _run_godot(["--path", _project, "--script", script] + window + more)
 
 
 ## Fails on anything that Godot complains of, and returns what the script saw.
 func _run_godot(arguments: Array) -> Dictionary:
 	var output := []
 	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0, "Godot's exit code")
-	var complaint := RegEx.create_from_string("ERROR|WARNING|leaked")
 	var seen := {}
 	for line in "".join(output).split("\n"):
 		if line.begins_with(FINDING):
 			seen.merge(JSON.parse_string(line.trim_prefix(FINDING)))
-		elif complaint.search(line):
-			check(false, "a clean log, without: " + line)
+		else:
+			_judge(line)
 	return seen
+
+
+func _judge(line: String) -> void:
+	if _complaint.search(line):
+		check(false, "a clean log, without: " + line)
