@@ -49,6 +49,22 @@ func test_particles_stay_in_the_world_and_leave_no_gaps_behind_a_moving_system()
 	check_eq(emitter.get_particle_positions().count(Vector3.RIGHT * 100.0), 10, "after a jump")
 
 
+func test_births_follow_the_drawn_position_under_physics_interpolation() -> void:
+	get_tree().physics_interpolation = true
+	Engine.physics_ticks_per_second = 15
+	play({"emission_rate": 60.0, "blend_mode": 0})
+	var move := func() -> void: system.position.x += 0.4
+	get_tree().physics_frame.connect(move)
+	await frames(20)
+	get_tree().physics_frame.disconnect(move)
+	var trail := emitter.get_particle_positions()
+	for index: int in range(12, 20):
+		check_near(trail[index].x - trail[index - 1].x, 0.1, 0.01)
+	# Godot stretches the frames after a change of the tick rate.
+	Engine.physics_ticks_per_second = 60
+	await frames(20)
+
+
 func test_rotation_turns_the_shape_and_the_velocity_but_not_gravity() -> void:
 	await settle_at(1.0)
 	var settings := {"shape": VfxParticleEmitter3D.SHAPE_BOX, "shape_size": Vector3(1, 0, 0), "gravity": GRAVITY}

@@ -82,6 +82,17 @@ func test_finished_follows_the_last_particle_of_all_emitters() -> void:
 	check(emitter.is_finished(), "afterwards")
 
 
+func test_it_goes_on_while_godot_draws_nothing() -> void:
+	play({"emission_rate": 60.0})
+	await frames(2)
+	RenderingServer.render_loop_enabled = false
+	for _frame: int in 10:
+		await get_tree().process_frame
+	RenderingServer.render_loop_enabled = true
+	await frames(2)
+	check_near(emitter.get_particle_positions().size(), 13, 1.0)
+
+
 func test_a_handler_of_finished_may_replay_or_free_the_system() -> void:
 	play(burst(5, {"lifetime": Vector2(0.03, 0.03)}))
 	var rounds := []

@@ -11,6 +11,7 @@ use super::VfxParticleEmitter3D;
 impl INode3D for VfxParticleEmitter3D {
     fn on_notification(&mut self, what: Notification) {
         match what {
+            Notification::ENTER_TREE => self.warm_up(),
             Notification::EXIT_TREE => {
                 self.run.hide();
                 self.break_trail();

@@ -102,6 +102,15 @@ impl VfxParticleEmitter3D {
         Some(is_new)
     }
 
+    /// Has Godot compile its shader now, and not when the first particle appears.
+    pub(super) fn warm_up(&self) {
+        drop(self.own_shader().filter(|_| crate::gpu::renders_with_device()).map(Owned::material));
+    }
+
+    fn own_shader(&self) -> Option<&'static str> {
+        self.own_shaders().map(|shaders| shaders[self.blend_mode as usize])
+    }
+
     /// The shaders for its kind of particle, unless the user's materials draw it.
     fn own_shaders(&self) -> Option<[&'static str; 3]> {
         let Some(mesh) = &self.mesh else {
@@ -113,7 +122,7 @@ impl VfxParticleEmitter3D {
     }
 
     fn dress(&self, drawing: &mut Drawing, alpha: f32) {
-        let code = self.own_shaders().map(|shaders| shaders[self.blend_mode as usize]);
+        let code = self.own_shader();
         let _old = drawing.material.take_if(|(known, _)| Some(*known) != code);
         let own = code.map(|code| drawing.material.get_or_insert_with(|| (code, Owned::material(code))).1.0);
         if let Some(own) = own {
