@@ -9,6 +9,8 @@ const GAME_SIZE: Vector2i = Vector2i(1152, 648)
 const PICTURE_SIZE: Vector2i = Vector2i(320, 180)
 const QUALITY: float = 0.72
 const FRAMES: int = 72
+## An explosion is at its best much earlier.
+const EXPLOSION_FRAMES: int = 12
 ## The keys that the sample game is given, by frame.
 const KEYS: Dictionary[int, Key] = {26: KEY_A, 45: KEY_V}
 
@@ -34,7 +36,7 @@ func _render(path: String) -> void:
 	add_child(view)
 	for hint: Node in view.find_children("Hint", "Label", true, false):
 		(hint as Label).hide()
-	for frame: int in FRAMES:
+	for frame: int in EXPLOSION_FRAMES if "explosion" in path else FRAMES:
 		await get_tree().process_frame
 		if "painting" in path:
 			_paint(view, frame)

@@ -148,6 +148,45 @@ func test_many_emitters_share_a_frame_and_give_all_memory_back() -> void:
 	check_eq(usage[2], usage[1])
 
 
+func test_random_changes_to_the_tree_leave_true_counts() -> void:
+	var systems := []
+	var emitters := []
+	for _system: int in 3:
+		emitters.append_array([play({"emission_rate": 600.0}), add_emitter({"emission_rate": 600.0})])
+		systems.append(system)
+	for _frame: int in 1000 if is_long_run() else 30:
+		for _operation: int in 3:
+			system = systems[rng.randi() % 3]
+			var index := rng.randi() % 6
+			match rng.randi() % 8:
+				0:
+					system.call(["play", "pause", "stop"][rng.randi() % 3])
+				1:
+					emitters[index].reparent(system)
+				2:
+					emitters[index].free()
+					emitters[index] = add_emitter({"emission_rate": 600.0})
+				3:
+					system.visible = rng.randf() < 0.7
+				4:
+					emitters[index].mesh = QuadMesh.new() if rng.randf() < 0.5 else null
+				5:
+					emitters[index].texture = white() if rng.randf() < 0.5 else null
+				6:
+					view.remove_child(system)
+					view.add_child(system)
+				7:
+					emitters[index].max_particles = rng.randi_range(1000, 1100)
+		await frames(1)
+	for each: VfxParticleSystem3D in systems:
+		each.show()
+		each.play()
+	await frames(1)
+	for each: VfxParticleEmitter3D in emitters:
+		var expected := minf(600.0 * each.get_elapsed_time(), each.max_particles)
+		check_near(each.get_particle_positions().size(), expected, 0.5 if expected < 1000.0 else 100.0)
+
+
 func test_bad_values_are_refused_once() -> void:
 	play()
 	var refused := {

@@ -34,23 +34,22 @@ fn enlist(system: &Gd<Node3D>) {
     BUSY.set(true);
 }
 
-/// Steps every system that plays. It runs no script. Returns the count of dispatches.
+/// Steps every system that plays. Returns the count of dispatches.
 pub fn run_frame() -> usize {
     BUSY.set(false);
-    LISTED.with_borrow_mut(|listed| {
-        if listed.is_empty() {
-            return 0;
-        }
-        let (mut batch, mut cameras) = (Batch::new(), camera::Cameras::default());
-        listed.retain(|id| {
-            let Ok(mut system) = Gd::<VfxParticleSystem3D>::try_from_instance_id(*id) else { return false };
-            let outcome = system.bind_mut().run_frame(&mut batch, &mut cameras);
-            BUSY.set(BUSY.get() || outcome.is_busy);
-            FINISHED.with_borrow_mut(|finished| finished.extend(outcome.has_finished.then_some(*id)));
-            outcome.stays_listed
-        });
-        batch.submit()
-    })
+    let mut listed = LISTED.take();
+    let (mut batch, mut cameras) = (Batch::new(), camera::Cameras::default());
+    listed.retain(|id| {
+        let Ok(mut system) = Gd::<VfxParticleSystem3D>::try_from_instance_id(*id) else { return false };
+        let outcome = system.bind_mut().run_frame(&mut batch, &mut cameras);
+        BUSY.set(BUSY.get() || outcome.is_busy);
+        FINISHED.with_borrow_mut(|finished| finished.extend(outcome.has_finished.then_some(*id)));
+        outcome.stays_listed
+    });
+    // A mesh's or a texture's script may have started another system meanwhile.
+    listed.append(&mut LISTED.take());
+    LISTED.set(listed);
+    batch.submit()
 }
 
 /// Emits this frame's signals. Any handler may free any system.

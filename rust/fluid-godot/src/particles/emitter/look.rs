@@ -44,8 +44,8 @@ pub struct Drawing {
     form: Form,
     /// Ours, with its shader's code.
     material: Option<(&'static str, Owned)>,
-    /// It also keeps the mesh alive.
     mesh_watch: Option<Watch>,
+    mesh: Gd<Mesh>,
     /// The system's alpha that the material has; `None` if the material is out of date.
     pub dressed_for: Option<f32>,
 }
@@ -84,15 +84,12 @@ impl VfxParticleEmitter3D {
         };
         let is_new = self.run.drawing.as_mut().is_none_or(is_stale);
         if is_new {
-            let (mut swarm, _old_mesh) = self
-                .run
-                .drawing
-                .take()
-                .map_or_else(|| (Swarm::new(), None), |old| (old.swarm, old.mesh_watch));
+            let old = self.run.drawing.take().map(|old| (old.swarm, old.mesh));
+            let (mut swarm, _old_mesh) = old.unwrap_or_else(|| (Swarm::new(), mesh.clone()));
             let instance = Instance::new(swarm.take_form(form));
             let mesh_watch = self.mesh.clone().map(|mesh| Watch::new(mesh.upcast(), "changed"));
             self.run.drawing =
-                Some(Drawing { instance, swarm, form, material: None, mesh_watch, dressed_for: None });
+                Some(Drawing { instance, swarm, form, material: None, mesh_watch, mesh, dressed_for: None });
         }
         let mut drawing = self.run.drawing.take()?;
         if drawing.dressed_for.replace(alpha) != Some(alpha) {

@@ -26,7 +26,7 @@ checked_class! {
     /// One kind of particle in a [VfxParticleSystem3D]: where they are born, how they move and how they look.
     ///
     /// It must be a direct child of the system. Its global position and rotation place the shape and turn the
-    /// velocities; its scale is ignored. A [Vector2] is a range, from which each particle draws its own value
+    /// velocities; its scale is ignored. A `Vector2` is a range, from which each particle draws its own value
     /// between x and y. Every setting can change while it plays: ranges and the shape then apply to new particles,
     /// and all else to the living ones too.
     pub struct VfxParticleEmitter3D: Node3D {
@@ -79,7 +79,7 @@ checked_class! {
         /// The colour at birth. Values above 1 glow in an [Environment] that has glow.
         #[export]
         start_color: Color = Color::WHITE => Each(0.0..=MAX_COLOR);
-        /// The colour at death. It changes evenly in between, as [method Color.lerp] does.
+        /// The colour at death. It changes evenly in between, as `Color.lerp()` does.
         #[export]
         end_color: Color = Color::TRANSPARENT_WHITE => Each(0.0..=MAX_COLOR);
         /// The share of its life over which a particle's alpha rises from 0, so that smoke does not pop up.
