@@ -74,7 +74,12 @@ func _measure_case(title: String, particles: Node3D) -> Dictionary:
 	if particles:
 		result.live = particles.amount if particles is GPUParticles3D else particles.get_active_count()
 	var figures: Array = [
-		result.live, result.gpu_usec, result.compute_usec, result.frame_usec, result.cpu_usec, result.main_thread_usec
+		result.live,
+		result.gpu_usec,
+		result.compute_usec,
+		result.frame_usec,
+		result.cpu_usec,
+		result.main_thread_usec
 	]
 	print(ROW % ([title] + figures.map(func(figure: float) -> int: return roundi(figure))))
 	return result
@@ -110,7 +115,10 @@ func _timestamps(frames: int) -> Dictionary:
 
 
 func _between(device: RenderingDevice, first: int, last: int) -> float:
-	return (device.get_captured_timestamp_gpu_time(last) - device.get_captured_timestamp_gpu_time(first)) / 1000.0
+	return (
+		(device.get_captured_timestamp_gpu_time(last) - device.get_captured_timestamp_gpu_time(first))
+		/ 1000.0
+	)
 
 
 ## Any count covers the same share of the picture.

@@ -24,7 +24,9 @@ func test_blend_modes_follow_their_formulas() -> void:
 	]
 	for case: Array in cases:
 		var color := Color(Color.RED, case[1])
-		Rig.configure(emitter, {"blend_mode": case[0], "start_color": color, "end_color": color, "additive": case[2]})
+		Rig.configure(
+			emitter, {"blend_mode": case[0], "start_color": color, "end_color": color, "additive": case[2]}
+		)
 		await frames(1)
 		check_near(shown(), case[3], 0.02, str(case))
 	system.global_alpha = 0.5
@@ -47,7 +49,8 @@ func test_without_a_texture_it_is_a_soft_disc() -> void:
 func test_size_colour_and_angle_change_evenly_over_life() -> void:
 	await settle_at(4.0)
 	var settings := {
-		"texture": Rig.texture(Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(1, 1, 1, float(uv.x > 0.5))),
+		"texture":
+		Rig.texture(Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(1, 1, 1, float(uv.x > 0.5))),
 		"lifetime": Vector2(1, 1),
 		"end_size": Vector2(3, 3),
 		"end_color": Color.BLUE,
@@ -70,8 +73,14 @@ func test_size_colour_and_angle_change_evenly_over_life() -> void:
 func test_a_flipbook_plays_row_by_row_over_the_life() -> void:
 	await settle_at(6.0)
 	var colors := [Color.RED, Color.GREEN, Color.BLUE, Color.CYAN, Color.YELLOW, Color.WHITE]
-	var sheet := Rig.texture(Vector2i(12, 8), func(uv: Vector2) -> Color: return colors[int(uv.y * 2) * 3 + int(uv.x * 3)])
-	play(speck(3.0, Color.WHITE, {"texture": sheet, "flipbook_tiles": Vector2i(3, 2), "lifetime": Vector2(1, 1)}))
+	var sheet := Rig.texture(
+		Vector2i(12, 8), func(uv: Vector2) -> Color: return colors[int(uv.y * 2) * 3 + int(uv.x * 3)]
+	)
+	play(
+		speck(
+			3.0, Color.WHITE, {"texture": sheet, "flipbook_tiles": Vector2i(3, 2), "lifetime": Vector2(1, 1)}
+		)
+	)
 	for color: Color in colors:
 		await frames(1)
 		check_near(shown(), color, 0.02)
@@ -123,7 +132,9 @@ func test_a_mesh_is_scaled_spun_and_turned_with_the_system() -> void:
 	var bar := BoxMesh.new()
 	bar.size = Vector3(0.2, 0.2, 1.0)
 	bar.material = _unshaded(Color.WHITE)
-	var settings := {"mesh": bar, "mesh_scale": 1.5, "start_rotation": Vector2(PI / 2.0, PI / 2.0), "blend_mode": 0}
+	var settings := {
+		"mesh": bar, "mesh_scale": 1.5, "start_rotation": Vector2(PI / 2.0, PI / 2.0), "blend_mode": 0
+	}
 	play(speck(2.0, Color.GREEN, settings))
 	await frames(1)
 	check(emitter.uses_mesh_renderer())
@@ -145,7 +156,9 @@ func test_a_mesh_can_change_under_living_particles() -> void:
 		tool.append_from(part, 0, Transform3D(Basis(), Vector3(side, 0, 0)))
 		tool.commit(mesh)
 		await frames(1)
-		_check_shown({Vector2(-1, 0): Color.WHITE, Vector2(1, -0.3): Color.WHITE if side > 0.0 else Color.BLACK})
+		_check_shown(
+			{Vector2(-1, 0): Color.WHITE, Vector2(1, -0.3): Color.WHITE if side > 0.0 else Color.BLACK}
+		)
 	emitter.mesh = null
 	await frames(1)
 	check_greater(shown().r, 0.9, "a billboard again")
@@ -165,7 +178,10 @@ func test_a_mesh_without_a_material_is_lit_in_the_particles_colour() -> void:
 
 func test_bounds_are_drawn_on_request_and_a_hidden_system_is_not() -> void:
 	var custom := AABB(Vector3.ONE * -1.03, Vector3.ONE * 2.06)
-	play(speck(1.0, Color.BLUE, {"texture": white()}), {"custom_bounding_box": custom, "show_particle_bounds": true})
+	play(
+		speck(1.0, Color.BLUE, {"texture": white()}),
+		{"custom_bounding_box": custom, "show_particle_bounds": true}
+	)
 	await frames(1)
 	_check_shown({Vector2(1.03, 0): Color.ORANGE.srgb_to_linear(), Vector2.ZERO: Color.BLUE})
 	system.hide()

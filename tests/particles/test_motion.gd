@@ -67,7 +67,9 @@ func test_births_follow_the_drawn_position_under_physics_interpolation() -> void
 
 func test_rotation_turns_the_shape_and_the_velocity_but_not_gravity() -> void:
 	await settle_at(1.0)
-	var settings := {"shape": VfxParticleEmitter3D.SHAPE_BOX, "shape_size": Vector3(1, 0, 0), "gravity": GRAVITY}
+	var settings := {
+		"shape": VfxParticleEmitter3D.SHAPE_BOX, "shape_size": Vector3(1, 0, 0), "gravity": GRAVITY
+	}
 	play(burst(100, launched(Vector3.UP * 5.0, settings)))
 	system.transform = Transform3D(Basis(Vector3.BACK, PI / 2.0).scaled(Vector3.ONE * 3.0), Vector3.BACK)
 	await frames(1)
@@ -120,7 +122,9 @@ func test_random_settings_keep_every_particle_counted_and_in_bounds() -> void:
 			await frames(1)
 			var points := emitter.get_particle_positions()
 			var bounds := system.get_world_bounding_box().grow(1e-4)
-			check(points.is_empty() or bounds.encloses(_box_of(points)), "trial %d, frame %d" % [trial, frame])
+			check(
+				points.is_empty() or bounds.encloses(_box_of(points)), "trial %d, frame %d" % [trial, frame]
+			)
 			check_less(points.size(), emitter.max_particles + 1)
 		system.pause()
 		await frames(3)
@@ -155,7 +159,10 @@ func test_the_flow_carries_particles_over_its_plane() -> void:
 	check_greater(way.length(), 0.5, "the wind blows")
 	check_near(upright.get_particle_positions()[0], Vector3(0.0, -way.y, -way.x), 0.02 * way.length())
 	check_near(flat.get_particle_positions()[0], Vector3(way.y, 0.0, -way.x), 0.02 * way.length())
-	check_eq([outside.get_particle_positions()[0], loose.get_particle_positions()[0]], [outside.position, Vector3.ZERO])
+	check_eq(
+		[outside.get_particle_positions()[0], loose.get_particle_positions()[0]],
+		[outside.position, Vector3.ZERO]
+	)
 	check(system.get_world_bounding_box().has_point(flat.get_particle_positions()[0]), "in bounds")
 
 	rig.controller.texture_size = Vector2i(64, 48)

@@ -26,7 +26,9 @@ func test_a_selected_system_plays_in_the_editor_and_saves_nothing() -> void:
 	var points := emitter.get_particle_positions()
 	var eye := EditorInterface.get_editor_viewport_3d().get_camera_3d().global_position
 	check_eq(points.size(), 20)
-	check_greater(eye.distance_to(points[0]), eye.distance_to(points[-1]) + 1.0, "sorted for the editor's camera")
+	check_greater(
+		eye.distance_to(points[0]), eye.distance_to(points[-1]) + 1.0, "sorted for the editor's camera"
+	)
 	var image := EditorInterface.get_editor_viewport_3d().get_texture().get_image()
 	save_frame(last_frame(), "particles/editor")
 	check(_has(image, Color(1.0, 0.45, 0.7)), "the shape is outlined")

@@ -27,7 +27,9 @@ func test_the_defaults_are_those_of_the_docs() -> void:
 		"mesh_scale": 1.0,
 	}
 	for property: String in defaults:
-		check_eq(ClassDB.class_get_property_default_value("VfxParticleEmitter3D", property), defaults[property])
+		check_eq(
+			ClassDB.class_get_property_default_value("VfxParticleEmitter3D", property), defaults[property]
+		)
 
 
 func test_play_pause_and_stop() -> void:
@@ -40,7 +42,9 @@ func test_play_pause_and_stop() -> void:
 	system.pause()
 	var frozen := emitter.get_particle_positions()
 	await frames(3)
-	check_eq([system.is_playing(), system.is_paused(), emitter.get_particle_positions()], [true, true, frozen])
+	check_eq(
+		[system.is_playing(), system.is_paused(), emitter.get_particle_positions()], [true, true, frozen]
+	)
 	check_eq(FluidProfiler.get_dispatch_count(), 0, "a pause is free")
 	system.pause()
 	await frames(2)
@@ -233,7 +237,9 @@ func test_the_velocities_can_be_set_in_either_order() -> void:
 
 
 func test_extreme_settings_and_a_flat_transform_stay_finite() -> void:
-	var extremes := {"emission_rate": 1e9, "gravity": Vector3.ONE * 1e6, "damping": 1e4, "lifetime": Vector2(1e-6, 1000)}
+	var extremes := {
+		"emission_rate": 1e9, "gravity": Vector3.ONE * 1e6, "damping": 1e4, "lifetime": Vector2(1e-6, 1000)
+	}
 	play(launched(Vector3.ONE * -1e6, extremes))
 	system.scale = Vector3.ZERO
 	await frames(3)
