@@ -18,6 +18,7 @@ func test_random_operations_break_nothing() -> void:
 	var monkey := Monkey.new(view, rng)
 	for type: StringName in monkey.classes:
 		allow_messages(type + ' "')
+	allow_messages("FluidRenderer3D needs the Forward+ or Mobile renderer")
 
 	var counts := Vector2i.ZERO
 	while monkey.operations < (100_000 if is_long_run() else 3000):
