@@ -21,7 +21,6 @@ const EXTRAS: Array[StringName] = [
 	&"SubViewport",
 	&"CanvasLayer",
 	&"MeshInstance3D",
-	&"GPUParticles3D",
 	&"DirectionalLight3D",
 	&"WorldEnvironment",
 ]
