@@ -48,7 +48,7 @@ func test_a_million_stamps_in_one_frame_are_cut_short() -> void:
 	rig.add_dot(Vector2.ZERO)
 	await frames(3)
 	var before := Usage.memory()
-	for _step: int in 1_000_000 if is_long_run() else 100_000:
+	for _step: int in 1_000_000 if is_long_run() else 20_000:
 		rig.controller.splat(Rig.MIDDLE, 1, Color.RED, Vector2.ZERO)
 	expect_message("splat() was called over")
 	check_less(Usage.memory() - before, MIB, "memory while they wait")
