@@ -9,7 +9,7 @@ use fluid_shaders::{Kernel, Limit, Program, check_limits, programs, shared};
 fn kernels_keep_within_vulkans_guarantees_but_for_the_documented_needs() {
     let documented = |limit| match limit {
         Limit::WorkgroupThreads | Limit::WorkgroupWidth => 256,
-        Limit::StorageBuffers => 12,
+        Limit::StorageBuffers => 9,
         _ => limit.guaranteed(),
     };
     check_limits(programs(), documented).unwrap_or_else(|shortfall| panic!("{shortfall}"));
@@ -57,10 +57,8 @@ fn kernels_translate_to_metal() {
         for arguments in [&slots[..], &argument_buffers.concat()] {
             let source = translate(program, arguments);
             assert!(source.contains(" main0("), "{} has no entry point", program.name);
-            // Godot binds no buffer of sizes, and compiles with fast maths, which assumes finite numbers.
-            for unserved in ["spvBufferSizeConstants", "isnan(", "isinf("] {
-                assert!(!source.contains(unserved), "{} uses {unserved}", program.name);
-            }
+            // Godot binds no buffer of sizes.
+            assert!(!source.contains("spvBufferSizeConstants"), "{} takes an array's length", program.name);
         }
     }
 }

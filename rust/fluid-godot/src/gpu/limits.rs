@@ -5,9 +5,10 @@ use godot::classes::RenderingServer;
 use godot::classes::rendering_device::Limit as DeviceLimit;
 use godot::prelude::*;
 
-/// Warns if the answer is no, so ask once. `effects` names what the game then lacks. Any thread may ask.
+/// Warns of a device that is too small, so ask once. `effects` names what the game then lacks. Any thread may ask.
 pub fn device_runs(effects: &str, programs: &[Program]) -> bool {
-    let Some(device) = RenderingServer::singleton().get_rendering_device() else { return false };
+    let device = RenderingServer::singleton().get_rendering_device();
+    let Some(device) = device.filter(|_| super::renders_with_device()) else { return false };
     let verdict = fluid_shaders::check_limits(programs, |limit| {
         device.limit_get(match limit {
             Limit::WorkgroupThreads => DeviceLimit::MAX_COMPUTE_WORKGROUP_INVOCATIONS,

@@ -5,7 +5,7 @@ mod runner;
 
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, LazyLock, mpsc};
 
 use fluid_particles::{Layout, STAGES, pass_of};
 use fluid_shaders::particles::shared::Step;
@@ -15,7 +15,7 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use self::runner::Runner;
-use super::{on_render_thread, renders_with_device};
+use super::{limits, on_render_thread};
 
 thread_local! {
     /// On the main thread: whether the runner has been made.
@@ -26,9 +26,16 @@ thread_local! {
 /// Batches that have been run, kept for their memory.
 static SPARE_BATCHES: Mutex<Vec<Batch>> = Mutex::new(Vec::new());
 
-/// Compiles the kernels, unless that is done or Godot has no device.
+/// Whether Godot draws with a device that can run the kernels. One that is too small is warned of once.
+pub fn is_supported() -> bool {
+    static ANSWER: LazyLock<bool> =
+        LazyLock::new(|| limits::device_runs("3D particles", fluid_shaders::particles::PROGRAMS));
+    *ANSWER
+}
+
+/// Compiles the kernels, unless that is done or they cannot run.
 pub fn start() {
-    if renders_with_device() && !STARTED.replace(true) {
+    if is_supported() && !STARTED.replace(true) {
         on_render_thread(|| RUNNER.set(Some(Runner::new())));
     }
 }

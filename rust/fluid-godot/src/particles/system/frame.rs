@@ -109,6 +109,9 @@ impl VfxParticleSystem3D {
         if !crate::gpu::renders_with_device() {
             return self.warn_of_renderer();
         }
+        if !crate::gpu::particles::is_supported() {
+            return;
+        }
         let view = cameras.view_of(&self.base());
         let culls = self.enable_visibility_culling && !Engine::singleton().is_editor_hint();
         let is_culled = culls && view.zip(bounds).is_some_and(|(view, bounds)| !view.sees(bounds));
