@@ -36,9 +36,10 @@ func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 
 
 func _measure(meter: Meter, scene: Load, settings: Dictionary) -> Dictionary:
-	for setting: String in CASES.values().reduce(func(a: Dictionary, b: Dictionary) -> Dictionary: return a.merged(b)):
-		var default: Variant = ClassDB.class_get_property_default_value(&"FluidRenderer3D", setting)
-		scene.liquid.set(setting, settings.get(setting, default))
+	for case: Dictionary in CASES.values():
+		for setting: String in case:
+			var default: Variant = ClassDB.class_get_property_default_value(&"FluidRenderer3D", setting)
+			scene.liquid.set(setting, settings.get(setting, default))
 	scene.liquid.hide()
 	await meter.wait(10)
 	var frames: int = meter.frames

@@ -20,7 +20,8 @@ func _init(count: int, pixels: Vector2i) -> void:
 	liquid.set_points(points)
 	add_child(liquid)
 	camera.fov = 50.0
-	camera.transform = Transform3D(Basis(), depth * Vector3(1.5, 4.5, 5.5)).looking_at(depth * Vector3(0, 0, 0.6))
+	camera.position = depth * Vector3(1.5, 4.5, 5.5)
+	camera.transform = camera.transform.looking_at(depth * Vector3(0.0, 0.0, 0.6))
 	camera.environment = Environment.new()
 	camera.environment.background_mode = Environment.BG_SKY
 	camera.environment.sky = Sky.new()

@@ -47,9 +47,7 @@ func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 			)
 			var case: String = "%s, %s" % [count, title]
 			results[case] = await _measure_case(title, particles)
-			if options.has("frames-dir"):
-				var file: String = "particles_%s.png" % case.replace(",", "").to_snake_case()
-				get_viewport().get_texture().get_image().save_png(options["frames-dir"].path_join(file))
+			Meter.save_frame(get_viewport(), "particles " + case, options)
 			particles.free()
 	camera.free()
 	return results

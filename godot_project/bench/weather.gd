@@ -38,9 +38,7 @@ func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 		var ratio: float = 1.0 if title == TINT else added / maxf(results[TINT].added_usec, 0.001)
 		results[title] = {"added_usec": added, "times_tint": ratio}
 		print(ROW % [title, snappedf(added, 0.1), snappedf(ratio, 0.01)])
-		if options.has("frames-dir"):
-			var file: String = "weather_%s.png" % title.replace(", ", "_")
-			_viewport.get_texture().get_image().save_png(options["frames-dir"].path_join(file))
+		Meter.save_frame(_viewport, "weather " + title, options)
 		subject.free()
 	_viewport.free()
 	return results

@@ -4,7 +4,9 @@ extends "res://liquid/liquid_test.gd"
 const GEOMETRIC := FluidRenderer3D.THICKNESS_GEOMETRIC
 const SCENE := FluidRenderer3D.ENVIRONMENT_SCENE
 ## A liquid that shows only what its surface sends back.
-const BLACK := {"fluid_color": Color.BLACK, "density": 100.0, "use_fixed_thickness": true, "minimum_thickness": 1.0}
+const BLACK := {
+	"fluid_color": Color.BLACK, "density": 100.0, "use_fixed_thickness": true, "minimum_thickness": 1.0
+}
 
 
 func test_colour_follows_the_formula_through_a_geometric_thickness() -> void:
@@ -41,7 +43,9 @@ func test_each_thickness_blur_setting_spreads_a_peak() -> void:
 		{"blur_thickness_filter_size": 10},
 		{"blur_thickness_num_iterations": 3},
 	]:
-		var peak := (await shown(FluidRenderer3D.DEBUG_THICKNESS_BLURRED_TEXTURE, settings)).get_pixelv(MIDDLE).r
+		var peak := (
+			(await shown(FluidRenderer3D.DEBUG_THICKNESS_BLURRED_TEXTURE, settings)).get_pixelv(MIDDLE).r
+		)
 		check_between(peak, 0.4 * last, last - 0.01, str(settings))
 		last = peak
 
@@ -58,7 +62,10 @@ func test_thin_liquid_is_hidden_faded_or_given_a_fixed_thickness() -> void:
 
 
 func test_an_edge_under_the_liquid_is_shifted_by_snells_law() -> void:
-	stage(lattice(Vector3i(8, 64, 1), 0.025), {"density": 0, "use_fixed_thickness": true, "minimum_thickness": 0.5})
+	stage(
+		lattice(Vector3i(8, 64, 1), 0.025),
+		{"density": 0, "use_fixed_thickness": true, "minimum_thickness": 0.5}
+	)
 	liquid.particle_size = 0.4
 	camera.set_orthogonal(1.0, 0.05, 100.0)
 	liquid.rotation.x = -PI / 4.0
@@ -87,7 +94,9 @@ func test_reflection_follows_fresnel_up_to_its_clamp() -> void:
 		var schlick := 0.02 + 0.98 * pow(1.0 - cos(deg_to_rad(degrees)), 5.0)
 		check_near((await middle()).g / schlick, 1.0, 0.08, "at %s°" % degrees)
 	check_near((await middle({"fresnel_clamp": 0.05})).g, 0.05, 0.001, "clamped")
-	check_eq((await middle({"environment_mode": FluidRenderer3D.ENVIRONMENT_NONE})).g, 0.0, "with no environment")
+	check_eq(
+		(await middle({"environment_mode": FluidRenderer3D.ENVIRONMENT_NONE})).g, 0.0, "with no environment"
+	)
 
 
 func test_it_reflects_each_side_of_the_scenes_sky_and_of_a_cubemap() -> void:
@@ -133,7 +142,9 @@ func test_reflecting_the_sky_leaves_the_scenes_own_light_alone() -> void:
 		images.append(await picture({"environment_mode": mode}))
 	var metal := color_at(images[0], card.position)
 	check_near(color_at(images[1], card.position), metal, 0.002, "a metal card")
-	check_near(images[1].get_pixelv(MIDDLE).g / metal.g, 0.02, 0.001, "the liquid's share of what the card reflects")
+	check_near(
+		images[1].get_pixelv(MIDDLE).g / metal.g, 0.02, 0.001, "the liquid's share of what the card reflects"
+	)
 
 
 func test_it_reflects_the_sky_that_the_weather_has_made() -> void:
@@ -146,7 +157,9 @@ func test_it_reflects_the_sky_that_the_weather_has_made() -> void:
 	await frames(8)
 	var image := await picture()
 	check_less(image.get_pixel(1, 1).s, 0.05, "the sky is grey")
-	check_near(image.get_pixelv(MIDDLE) * 50.0, image.get_pixel(1, 1) * Color(1, 1, 1, 50), 0.08, "its reflection")
+	check_near(
+		image.get_pixelv(MIDDLE) * 50.0, image.get_pixel(1, 1) * Color(1, 1, 1, 50), 0.08, "its reflection"
+	)
 
 
 func test_the_highlight_is_the_first_suns_or_the_given_ones() -> void:
@@ -164,7 +177,9 @@ func test_the_highlight_is_the_first_suns_or_the_given_ones() -> void:
 	check_near(await middle(), Color(0, 0.5, 0), 0.02, "the first visible one")
 	suns[1].rotation.y = 0.2
 	for power: float in [250.0, 50.0]:
-		check_near((await middle({"specular_power": power})).g, 0.5 * pow(cos(0.1), power), 0.02, "off its peak")
+		check_near(
+			(await middle({"specular_power": power})).g, 0.5 * pow(cos(0.1), power), 0.02, "off its peak"
+		)
 	suns[1].free()
 	check_near(await middle({"dir_light": Vector3(0, 0, -5)}), Color.WHITE, 0.02, "a given direction")
 

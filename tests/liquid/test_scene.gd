@@ -65,11 +65,16 @@ func test_a_near_liquid_shows_a_far_one_through_it() -> void:
 		view.msaa_3d = samples
 		for distance: float in [0.0, 3.0]:
 			blue.position.z = distance
-			check_near(await middle(), Color(0.5, 0.25, 0.5), 0.02, "with the blue one moved by %s" % distance)
+			check_near(
+				await middle(), Color(0.5, 0.25, 0.5), 0.02, "with the blue one moved by %s" % distance
+			)
 
 
 func test_it_reflects_the_sky_at_its_brightness_from_the_first_frame() -> void:
-	stage(lattice(Vector3i(20, 60, 1), 0.02), {"fluid_color": Color.BLACK, "density": 1000.0, "fresnel_clamp": 0.1})
+	stage(
+		lattice(Vector3i(20, 60, 1), 0.02),
+		{"fluid_color": Color.BLACK, "density": 1000.0, "fresnel_clamp": 0.1}
+	)
 	liquid.environment_mode = FluidRenderer3D.ENVIRONMENT_SCENE
 	liquid.rotation_degrees.x = -75.0
 	add_sky("vec3(0.3, 0.6, 0.9)")
@@ -85,11 +90,17 @@ func test_each_viewport_draws_the_liquids_of_its_world_and_layers() -> void:
 	var elsewhere := add_view()
 	check_near(color_at(await picture(), Vector3(0.3, 0.0, 0.0)), PINK, 0.02, "its own viewport")
 	var image := await picture({}, behind)
-	check_near(color_at(image, Vector3(0.3, 0.0, 0.0), behind.get_camera_3d()), PINK, 0.02, "another of its world")
-	check_near(color_at(await picture({}, elsewhere), Vector3(0.3, 0.0, 0.0)), Color.WHITE, 0.02, "another world")
+	check_near(
+		color_at(image, Vector3(0.3, 0.0, 0.0), behind.get_camera_3d()), PINK, 0.02, "another of its world"
+	)
+	check_near(
+		color_at(await picture({}, elsewhere), Vector3(0.3, 0.0, 0.0)), Color.WHITE, 0.02, "another world"
+	)
 	camera.cull_mask = 2
 	check_near(color_at(await picture(), Vector3(0.3, 0.0, 0.0)), Color.WHITE, 0.02, "a layer that is culled")
-	check_near(color_at(await picture({"layers": 3}), Vector3(0.3, 0.0, 0.0)), PINK, 0.02, "a layer that is seen")
+	check_near(
+		color_at(await picture({"layers": 3}), Vector3(0.3, 0.0, 0.0)), PINK, 0.02, "a layer that is seen"
+	)
 
 
 func test_the_users_compositor_effects_run_beside_it_and_after_it_leaves() -> void:

@@ -43,6 +43,11 @@ impl Complaints {
     }
 }
 
+/// Logs a warning that is about the machine or the project, and no fault of a node.
+pub fn warn(text: impl Display) {
+    godot::global::push_warning(&[text.to_string().to_variant()]);
+}
+
 /// The node of type `T` at `path`.
 pub fn find_node<T: Inherits<Node>>(node: &Node, path: &NodePath) -> Option<Gd<T>> {
     if path.is_empty() || (path.is_absolute() && !node.is_inside_tree()) {

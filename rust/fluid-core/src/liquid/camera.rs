@@ -48,6 +48,15 @@ pub struct Lighting {
 }
 
 impl Camera {
+    /// The same eye, looking along its own axis as the kernels expect. A headset's displays may be turned outwards,
+    /// and Godot puts that turn into their projections.
+    pub fn straightened(self) -> Self {
+        let Some(back) = (-self.projection.row(3).xyz()).try_normalize() else { return self };
+        let right = self.projection.row(0).xyz().reject_from_normalized(back).normalize();
+        let turn = Mat4::from_mat3(Mat3::from_cols(right, back.cross(right), back));
+        Self { from_world: turn.transpose() * self.from_world, projection: self.projection * turn, ..self }
+    }
+
     /// Where the ray through a point of clip space starts, and its slope.
     fn ray(&self, clip: Vec2) -> Vec4 {
         let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.projection;

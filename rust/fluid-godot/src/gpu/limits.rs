@@ -5,6 +5,8 @@ use godot::classes::RenderingServer;
 use godot::classes::rendering_device::Limit as DeviceLimit;
 use godot::prelude::*;
 
+use crate::complaints::warn;
+
 /// Warns of a device that is too small, so ask once. `effects` names what the game then lacks. Any thread may ask.
 pub fn device_runs(effects: &str, programs: &[Program]) -> bool {
     let device = RenderingServer::singleton().get_rendering_device();
@@ -26,7 +28,7 @@ pub fn device_runs(effects: &str, programs: &[Program]) -> bool {
         })
     });
     if let Err(shortfall) = &verdict {
-        godot::global::push_warning(&[format!("Fluid FX shows no {effects}: {shortfall}.").to_variant()]);
+        warn(format!("Fluid FX shows no {effects}: {shortfall}."));
     }
     verdict.is_ok()
 }

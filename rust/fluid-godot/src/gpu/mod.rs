@@ -17,6 +17,7 @@ use godot::classes::{Engine, RenderingServer, Texture2D};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
+use crate::complaints::warn;
 pub use buffers::Buffers;
 pub use texture::FluidTexture;
 use waiting::Waiting;
@@ -95,8 +96,7 @@ fn route() -> Route {
 fn warn_of_no_gpu(cause: &str) {
     // A server without a display has nothing to show, and so nothing to miss.
     if !crate::scheduler::is_headless() {
-        let text = format!("Fluid FX shows no effects, as it found no GPU with compute shaders ({cause}).");
-        godot::global::push_warning(&[text.to_variant()]);
+        warn(format!("Fluid FX shows no effects, as it found no GPU with compute shaders ({cause})."));
     }
 }
 

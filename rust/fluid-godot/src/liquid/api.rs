@@ -33,7 +33,7 @@ impl FluidRenderer3D {
     /// bytes, with its x, y and z `position_offset` bytes in; both are multiples of 4. A `count` of -1 is as many
     /// as `data` holds. Positions that are NaN or infinite are skipped.
     ///
-    /// Returns [constant OK], or [constant ERR_INVALID_PARAMETER] with a message, and then the last good data stays.
+    /// Returns [code]OK[/code], or [code]ERR_INVALID_PARAMETER[/code] with a message, and then the last good data stays.
     #[func]
     fn set_data_buffer(
         &mut self,
@@ -60,8 +60,8 @@ impl FluidRenderer3D {
     /// [method set_data_buffer]. It is read in place every frame, so a compute shader's changes show without another
     /// call. The buffer stays yours: before freeing it, set other data or a [member particle_count] of 0.
     ///
-    /// Returns [constant OK], [constant ERR_UNAVAILABLE] under a renderer that has no such device, or
-    /// [constant ERR_INVALID_PARAMETER] with a message, and then the last good data stays.
+    /// Returns [code]OK[/code], [code]ERR_UNAVAILABLE[/code] under a renderer that has no such device, or
+    /// [code]ERR_INVALID_PARAMETER[/code] with a message, and then the last good data stays.
     #[func]
     fn set_data_buffer_gpu(
         &mut self,

@@ -6,6 +6,7 @@ use godot::register::info::PropertyInfo;
 
 use super::FluidRenderer3D;
 use super::stage::Place;
+use crate::complaints::warn;
 use crate::{gpu, scheduler};
 
 const NEEDS_DEVICE: &str = "needs the Forward+ or Mobile renderer, and draws nothing under Compatibility. Change \
@@ -61,9 +62,7 @@ impl FluidRenderer3D {
             self.place = Some(Place::take(self.to_gd(), self.base().get_tree()));
         } else if is_compatibility() {
             static ONCE: std::sync::Once = std::sync::Once::new();
-            ONCE.call_once(|| {
-                godot::global::push_warning(&[format!("FluidRenderer3D {NEEDS_DEVICE}").to_variant()])
-            });
+            ONCE.call_once(|| warn(format!("FluidRenderer3D {NEEDS_DEVICE}")));
         }
     }
 

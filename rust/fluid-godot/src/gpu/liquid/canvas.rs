@@ -51,7 +51,8 @@ impl Canvas {
                     screen: uvec2(buffers.get_internal_size()),
                     samples: 1 << samples.ord(),
                     white,
-                },
+                }
+                .straightened(),
                 samples,
                 color: buffers.get_color_layer_ex(view).msaa(multisampled).done(),
                 depth: buffers.get_depth_layer_ex(view).msaa(multisampled).done(),

@@ -95,9 +95,8 @@ static STARTED: AtomicBool = AtomicBool::new(false);
 
 /// Whether Godot draws with a device that can run the kernels. One that is too small is warned of once.
 pub fn is_supported() -> bool {
-    static ANSWER: LazyLock<bool> = LazyLock::new(|| {
-        super::renders_with_device() && super::limits::device_runs("liquids", fluid_shaders::liquid::PROGRAMS)
-    });
+    static ANSWER: LazyLock<bool> =
+        LazyLock::new(|| super::limits::device_runs("liquids", fluid_shaders::liquid::PROGRAMS));
     *ANSWER
 }
 

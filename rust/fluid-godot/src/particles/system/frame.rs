@@ -7,6 +7,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::VfxParticleSystem3D;
+use crate::complaints::warn;
 use crate::convert::{vec3, vector3};
 use crate::gpu::particles::Batch;
 use crate::particles::camera::{Cameras, drawn_transform};
@@ -146,8 +147,7 @@ impl VfxParticleSystem3D {
         static WARNING: Once = Once::new();
         if !(crate::scheduler::is_headless() || Engine::singleton().is_editor_hint()) {
             WARNING.call_once(|| {
-                let text = format!("VfxParticleSystem3D \"{}\" {NEEDS_DEVICE}", self.base().get_path());
-                godot::global::push_warning(&[text.to_variant()]);
+                warn(format!("VfxParticleSystem3D \"{}\" {NEEDS_DEVICE}", self.base().get_path()))
             });
         }
     }
