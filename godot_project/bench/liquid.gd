@@ -44,17 +44,22 @@ func _measure(meter: Meter, scene: Load, settings: Dictionary) -> Dictionary:
 	await meter.wait(10)
 	var frames: int = meter.frames
 	meter.frames = mini(frames, 100)
-	var empty: float = Meter.percentile((await meter.frame_times(meter.frames)).frame, 0.5)
 	var memory: float = meter.video_memory_mib()
 	scene.liquid.show()
 	await meter.wait(10)
 	var result: Dictionary = {
 		"gpu_usec": (await meter.gpu_times(FluidProfiler.TIMESTAMPS_TOTAL, "liquid_")).get("total", 0.0),
-		"added_usec": Meter.percentile((await meter.frame_times(meter.frames)).frame, 0.5) - empty,
 		"video_memory_mib": meter.video_memory_mib() - memory,
 		"passes_usec": await meter.gpu_times(FluidProfiler.TIMESTAMPS_PASSES, "liquid_"),
 		"coverage": await scene.coverage(),
 	}
+	# Last, since Godot draws the floor with a slower shader until it has compiled the right one.
+	var lengths: PackedFloat64Array = []
+	for shown: bool in [false, true]:
+		scene.liquid.visible = shown
+		await meter.wait(3)
+		lengths.append(Meter.percentile((await meter.frame_times(meter.frames)).frame, 0.5))
+	result["added_usec"] = lengths[1] - lengths[0]
 	meter.frames = frames
 	await meter.wait(3)
 	return result
