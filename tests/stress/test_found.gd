@@ -44,6 +44,20 @@ func test_a_child_may_change_a_brushs_mode_while_they_move() -> void:
 	check_greater(rig.ink().total, 0.0)
 
 
+func test_a_brush_may_stamp_on_entering_the_tree_before_its_target() -> void:
+	var rig := Rig.new(self)
+	rig.add_pen({"emit_trigger": FluidBrushNode.EMIT_TRIGGER_SIGNAL})
+	rig.add_named(Node2D.new(), "Target", {"position": Vector2(12, 0)})
+	rig.brush.emit_mode = FluidBrushNode.EMIT_MODE_TARGET_NODE
+	rig.brush.emit_target_path = ^"../Target"
+	await frames(2)
+	rig.brush.tree_entered.connect(rig.brush.emit_once)
+	remove_child(rig)
+	add_child(rig)
+	await frames(1)
+	check_greater(rig.ink().at(Vector2(12, 0)).a, 0.5)
+
+
 ## Godot looks at the materials of all changed items whenever it frees any item.
 func test_no_item_is_left_with_a_freed_material() -> void:
 	var pool := FluidPool.new()

@@ -31,7 +31,8 @@ func _init(rng: RandomNumberGenerator, living: Callable) -> void:
 	for region: Rect2 in [Rect2(2, 2, 4, 4), Rect2(50, 50, 4, 4)]:
 		_resources.append(Rig.configure(AtlasTexture.new(), {"atlas": picture, "region": region}))
 	_resources.append(Rig.configure(GradientTexture1D.new(), {"gradient": Gradient.new(), "width": 8}))
-	_resources.append(Rig.configure(CanvasTexture.new(), {"diffuse_texture": picture}))
+	# A copy that is never edited: Godot logs an error as it frees a CanvasTexture whose picture was replaced.
+	_resources.append(Rig.configure(CanvasTexture.new(), {"diffuse_texture": picture.duplicate()}))
 	_resources.append(Rig.curve([Vector2(-10, 0), Vector2(10, 4)]))
 	for type: StringName in [
 		&"AtlasTexture",

@@ -94,6 +94,8 @@ impl FluidBrushNode {
             Self::EMIT_MODE_TARGET_NODE if settled => find_node::<CanvasItem>(&this, &self.emit_target_path)?,
             _ => return None,
         };
+        // While their parent moves, one of them is in the tree before the other.
+        item.is_inside_tree().then_some(())?;
         let place =
             drawn::inverse(self.stamp_space()).transform_point2(vec2(item.get_global_transform().origin));
         (item.get_canvas() == this.get_canvas() && place.is_finite()).then_some(place)
