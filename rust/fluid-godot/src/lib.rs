@@ -12,6 +12,7 @@ mod drawn;
 mod editor;
 mod effect;
 mod gpu;
+mod held;
 mod liquid;
 mod obstacle;
 mod particles;
@@ -37,6 +38,7 @@ unsafe impl ExtensionLibrary for FluidFx {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             scheduler::shut_down();
+            held::forget_owners();
             particles::shut_down();
             world::shut_down();
             weather::shut_down();

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use crate::complaints::Complaints;
 use crate::convert::vec2;
 use crate::gpu::{self, FluidTexture};
+use crate::held::{self, Owner};
 use crate::scheduler::{self, order};
 
 /// Atlases nested deeper than this form a loop.
@@ -65,7 +66,7 @@ pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
         RenderingServer::singleton().viewport_get_texture(viewport.get_viewport_rid())
     };
     Some(Picture {
-        texture: rendered(rid),
+        texture: rendered(rid, Owner::Viewport(viewport.clone())),
         texture_size: size,
         origin: Vec2::ZERO,
         size,
@@ -77,8 +78,10 @@ pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
 }
 
 /// A viewport's texture. It is blank in a frame that is not drawn, as under `--headless`.
-pub fn rendered(texture: Rid) -> TextureId {
-    if scheduler::is_drawn() { TextureId(texture.to_u64()) } else { TextureId::default() }
+pub fn rendered(texture: Rid, owner: Owner) -> TextureId {
+    let id = TextureId(texture.to_u64());
+    held::note(id, owner);
+    if scheduler::is_drawn() { id } else { TextureId::default() }
 }
 
 const NOT_READY: &str = "has no pixels yet.";
@@ -91,9 +94,10 @@ fn whole(texture: &Gd<Texture2D>) -> Result<Picture, &'static str> {
     if size.min_element() < 1.0 || !rid.is_valid() {
         return Err(NOT_READY);
     }
-    let texture = TextureId(rid.to_u64());
+    let id = TextureId(rid.to_u64());
+    held::note(id, Owner::Texture(texture.clone()));
     Ok(Picture {
-        texture,
+        texture: id,
         texture_size: size,
         origin: Vec2::ZERO,
         size,

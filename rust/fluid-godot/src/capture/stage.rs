@@ -1,5 +1,7 @@
 //! An off-screen picture of mirrored nodes.
 
+use std::rc::Rc;
+
 use fluid_core::Picture;
 use glam::{Affine2, Vec2};
 use godot::classes::RenderingServer;
@@ -9,6 +11,7 @@ use godot::prelude::*;
 use super::mirror::Mirror;
 use super::rid::Owned;
 use crate::convert::{transform2d, vec2, vector2};
+use crate::held::Owner;
 use crate::pictures;
 use crate::scheduler::order;
 
@@ -16,7 +19,7 @@ use crate::scheduler::order;
 pub struct Stage {
     pub mirror: Mirror,
     backdrop: Option<Backdrop>,
-    viewport: Owned,
+    viewport: Rc<Owned>,
     canvas: Owned,
     texture: Rid,
     size: Vector2i,
@@ -44,7 +47,7 @@ impl Stage {
             mirror: Mirror::new(canvas.0),
             backdrop: None,
             texture: server.viewport_get_texture(viewport.0),
-            viewport,
+            viewport: Rc::new(viewport),
             canvas,
             size: Vector2i::ZERO,
             hdr: false,
@@ -105,7 +108,7 @@ impl Stage {
     pub fn read(&self, texels: Vec2) -> Picture {
         order::read(order::Source::Stage(self.viewport.0));
         Picture {
-            texture: pictures::rendered(self.texture),
+            texture: pictures::rendered(self.texture, Owner::Stage(Rc::downgrade(&self.viewport))),
             texture_size: vec2(self.size.to_vector2()),
             origin: Vec2::ZERO,
             size: texels,

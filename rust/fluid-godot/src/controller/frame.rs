@@ -9,6 +9,7 @@ use godot::prelude::*;
 use super::paper::RealClock;
 use super::{FluidSimulationController, Paper};
 use crate::gpu::{Buffers, FluidTexture};
+use crate::held::Held;
 use crate::pool::Lease;
 use crate::world::{Meeting, Reach};
 
@@ -37,7 +38,7 @@ pub(super) struct Run {
     just_finished: bool,
     pub splats: Vec<Splat>,
     /// Input that came while no step could take it.
-    held: Vec<BrushInput>,
+    held: Vec<Held>,
     /// Whether the paper is the world's and whether it is fitted, as of the last frame.
     space: (bool, bool),
     /// The area of the frame before the latest.
@@ -169,11 +170,11 @@ impl FluidSimulationController {
                 matches!(brush.contact, Contact::Stamp | Contact::Splat(_)) || paper.delta > 0.0
             };
             let room = MAX_WAITING.saturating_sub(run.held.len());
-            run.held.extend(brushes.drain(..).filter(keeps).take(room));
+            run.held.extend(brushes.drain(..).filter(keeps).take(room).map(Held::new));
             run.lift_brushes();
             return false;
         }
-        brushes.splice(..0, run.held.drain(..));
+        brushes.splice(..0, run.held.drain(..).filter_map(Held::release));
         run.awake || !self.auto_sleep_enabled || emits(brushes)
     }
 

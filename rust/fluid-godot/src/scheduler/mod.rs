@@ -172,6 +172,7 @@ fn run_frame(drawn: bool) {
     let started = Instant::now();
     let Some((mut groups, mut scratch)) = with_scheduler(begin_frame).flatten() else { return };
     DRAWN.set(drawn);
+    crate::held::forget_owners();
     gpu::begin_frame();
     let mut frame = gpu::new_frame();
     // Scripts may stir a group meanwhile, so the scheduler is not borrowed here.
