@@ -1,5 +1,6 @@
 extends "res://capture/capture_test.gd"
 ## launch: default
+## launch: --render-thread separate
 ## launch: --rendering-method gl_compatibility
 ## A stamp waits while its controller is paused, and its picture may be let go meanwhile.
 
@@ -12,7 +13,6 @@ func test_a_stamp_keeps_its_texture() -> void:
 	var texture: WeakRef = weakref(brush.brush_texture)
 	var ink := await _stamp_over_a_pause(brush.set.bind("brush_texture", null))
 	check_near(ink.get_pixel(56, 40), Color.RED, 0.05)
-	await frames(1)
 	check_eq(texture.get_ref(), null, "the texture is freed afterwards")
 
 

@@ -27,7 +27,7 @@ pub fn note(id: TextureId, owner: Owner) {
     OWNERS.with_borrow_mut(|owners| owners.push((id, owner)));
 }
 
-/// Lets go of the last frame's owners. Its passes may have waited for viewports until it was drawn.
+/// Lets go of a frame's owners, once its passes have run.
 pub fn forget_owners() {
     // Freeing a texture may run its script.
     while let Some(owner) = OWNERS.with_borrow_mut(Vec::pop) {

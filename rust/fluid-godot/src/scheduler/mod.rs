@@ -16,7 +16,7 @@ use self::group::{Group, Scratch};
 pub use self::group::{Member, Membership};
 use self::order::{Order, Source};
 use crate::capture::GroupNoiseCaptureViewport;
-use crate::{drawn, gpu, particles, profiler, sensor, world};
+use crate::{drawn, gpu, held, particles, profiler, sensor, world};
 
 struct Scheduler {
     tree: Gd<SceneTree>,
@@ -172,7 +172,6 @@ fn run_frame(drawn: bool) {
     let started = Instant::now();
     let Some((mut groups, mut scratch)) = with_scheduler(begin_frame).flatten() else { return };
     DRAWN.set(drawn);
-    crate::held::forget_owners();
     gpu::begin_frame();
     let mut frame = gpu::new_frame();
     // Scripts may stir a group meanwhile, so the scheduler is not borrowed here.
@@ -187,6 +186,7 @@ fn run_frame(drawn: bool) {
         gpu::submit_later(frame);
     } else {
         gpu::submit(frame);
+        held::forget_owners();
     }
     scratch.retired.drain(..).for_each(crate::pool::Lease::outgrow);
     let dispatches = dispatches + particles::run_frame();
@@ -258,6 +258,7 @@ fn arrange_viewports(sources: &[Source], busy: &[Rc<Group>]) -> bool {
 fn finish_frame() {
     if with_scheduler(|scheduler| std::mem::take(&mut scheduler.waiting)) == Some(true) {
         gpu::run_waiting();
+        held::forget_owners();
         gpu::end_frame(true);
         announce_events();
     }
