@@ -37,6 +37,9 @@ fn enlist(system: &Gd<Node3D>) {
 /// Steps every system that plays. Returns the count of dispatches.
 pub fn run_frame() -> usize {
     BUSY.set(false);
+    if LISTED.with_borrow(Vec::is_empty) {
+        return 0;
+    }
     let mut listed = LISTED.take();
     let (mut batch, mut cameras) = (Batch::new(), camera::Cameras::default());
     listed.retain(|id| {

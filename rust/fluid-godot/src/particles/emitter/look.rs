@@ -84,8 +84,8 @@ impl VfxParticleEmitter3D {
         };
         let is_new = self.run.drawing.as_mut().is_none_or(is_stale);
         if is_new {
-            let old = self.run.drawing.take().map(|old| (old.swarm, old.mesh));
-            let (mut swarm, _old_mesh) = old.unwrap_or_else(|| (Swarm::new(), mesh.clone()));
+            let (swarm, _old_mesh) = self.run.drawing.take().map(|old| (old.swarm, old.mesh)).unzip();
+            let mut swarm = swarm.unwrap_or_else(Swarm::new);
             let instance = Instance::new(swarm.take_form(form));
             let mesh_watch = self.mesh.clone().map(|mesh| Watch::new(mesh.upcast(), "changed"));
             self.run.drawing =
