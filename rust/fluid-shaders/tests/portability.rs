@@ -59,6 +59,11 @@ fn kernels_translate_to_metal() {
             assert!(source.contains(" main0("), "{} has no entry point", program.name);
             // Godot binds no buffer of sizes.
             assert!(!source.contains("spvBufferSizeConstants"), "{} takes an array's length", program.name);
+            // It compiles with fast maths, which assumes finite numbers. Naga's guard on a cubemap's direction may go.
+            let is_guard = |line: &str| line.contains(".sample(") && line.contains("float3(0.0), isnan(");
+            for line in source.lines().filter(|line| !is_guard(line)) {
+                assert!(!line.contains("isnan(") && !line.contains("isinf("), "{}: {line}", program.name);
+            }
         }
     }
 }
