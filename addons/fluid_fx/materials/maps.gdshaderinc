@@ -1,4 +1,5 @@
-// The uniforms that the four ready materials share.
+// The uniforms that the four ready materials share. They are the materials' parameters, which scenes save by these
+// names. A shader of your own needs only the includes in shaders/.
 
 group_uniforms albedo;
 /** The surface's own colour. */

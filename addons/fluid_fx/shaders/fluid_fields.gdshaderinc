@@ -28,29 +28,31 @@ uniform vec4 fluid_flow_basis = vec4(1.0, 0.0, 0.0, 1.0);
 group_uniforms;
 
 // Where a position in global pixels lies in the area, from (0, 0) at its top left to (1, 1).
-vec2 fluid_uv(vec2 global_position) {
-	return fluid_uv_basis.xy * global_position.x + fluid_uv_basis.zw * global_position.y + fluid_uv_origin;
+vec2 fluid_uv(vec2 fluid_global_position_) {
+	return fluid_uv_basis.xy * fluid_global_position_.x + fluid_uv_basis.zw * fluid_global_position_.y
+		+ fluid_uv_origin;
 }
 
 // The ink's density: 1 is opaque.
-float fluid_density(vec2 uv) {
-	return textureLod(fluid_ink_field, uv, 0.0).a * fluid_clearance(uv);
+float fluid_density(vec2 fluid_uv_) {
+	return textureLod(fluid_ink_field, fluid_uv_, 0.0).a * fluid_clearance(fluid_uv_);
 }
 
 // The flow's velocity in global pixels per second.
-vec2 fluid_velocity(vec2 uv) {
-	vec2 flow = textureLod(fluid_flow_field, uv, 0.0).xy * fluid_clearance(uv);
-	return fluid_flow_basis.xy * flow.x + fluid_flow_basis.zw * flow.y;
+vec2 fluid_velocity(vec2 fluid_uv_) {
+	vec2 fluid_flow_ = textureLod(fluid_flow_field, fluid_uv_, 0.0).xy * fluid_clearance(fluid_uv_);
+	return fluid_flow_basis.xy * fluid_flow_.x + fluid_flow_basis.zw * fluid_flow_.y;
 }
 
 // The temperature: 1 is a flame, and less than 0 is cold.
-float fluid_temperature(vec2 uv) {
-	return textureLod(fluid_flow_field, uv, 0.0).a * fluid_clearance(uv);
+float fluid_temperature(vec2 fluid_uv_) {
+	return textureLod(fluid_flow_field, fluid_uv_, 0.0).a * fluid_clearance(fluid_uv_);
 }
 
 // The premultiplied sRGB colour that the controller shows, with all its display settings.
-vec4 fluid_color(vec2 uv) {
-	return fluid_ink(textureLod(fluid_ink_field, uv, 0.0), textureLod(fluid_flow_field, uv, 0.0), uv);
+vec4 fluid_color(vec2 fluid_uv_) {
+	return fluid_ink(textureLod(fluid_ink_field, fluid_uv_, 0.0), textureLod(fluid_flow_field, fluid_uv_, 0.0),
+		fluid_uv_);
 }
 
 #endif

@@ -14,6 +14,9 @@
 // TEXTURE is the ink: premultiplied sRGB colour, with the density in alpha.
 // SPECULAR_SHININESS_TEXTURE is the flow: red and green in pixels per second, the curl per second in
 // blue, and the temperature in alpha.
+//
+// Godot confuses an argument or a local with a user's uniform of the same name. So in every include they are written
+// `fluid_name_`, which comments and the manual shorten to `name`.
 
 #ifndef FLUID_INK_INCLUDED
 #define FLUID_INK_INCLUDED
@@ -35,40 +38,42 @@ uniform sampler2D fluid_heat_ramps : hint_default_transparent, filter_linear, re
 // Overlapping inks add up towards white until this density. Beyond it they keep their colour.
 const float FLUID_BRIGHTEST = 3.0;
 
-vec3 fluid_turn_hue(vec3 color, float angle) {
-	const vec3 grey = vec3(0.57735);
-	return max(mix(grey * dot(grey, color), color, cos(angle)) + cross(grey, color) * sin(angle), 0.0);
+vec3 fluid_turn_hue(vec3 fluid_color_, float fluid_angle_) {
+	const vec3 fluid_grey_ = vec3(0.57735);
+	return max(mix(fluid_grey_ * dot(fluid_grey_, fluid_color_), fluid_color_, cos(fluid_angle_))
+		+ cross(fluid_grey_, fluid_color_) * sin(fluid_angle_), 0.0);
 }
 
 // Above white it goes on in a straight line, so that a strong glow stays in a useful range.
-vec4 fluid_to_linear(vec4 color) {
-	vec4 low = min(color, 1.0);
-	vec4 curved = mix(pow((low + 0.055) / 1.055, vec4(2.4)), low / 12.92, lessThan(low, vec4(0.04045)));
-	return curved + 2.3 * (color - low);
+vec4 fluid_to_linear(vec4 fluid_color_) {
+	vec4 fluid_low_ = min(fluid_color_, 1.0);
+	vec4 fluid_curved_ = mix(pow((fluid_low_ + 0.055) / 1.055, vec4(2.4)), fluid_low_ / 12.92,
+		lessThan(fluid_low_, vec4(0.04045)));
+	return fluid_curved_ + 2.3 * (fluid_color_ - fluid_low_);
 }
 
 // HDR 2D blends in linear light. This colour and alpha give the same result there as they would
 // have in sRGB, over black and over white.
-vec4 fluid_for_hdr(vec4 color) {
-	float lightest = min(max(color.r, max(color.g, color.b)), color.a);
-	vec4 over_white = fluid_to_linear(vec4(lightest, lightest + 1.0 - color.a, 0.0, 0.0));
-	return vec4(fluid_to_linear(color).rgb, 1.0 + over_white.x - over_white.y);
+vec4 fluid_for_hdr(vec4 fluid_color_) {
+	float fluid_lightest_ = min(max(fluid_color_.r, max(fluid_color_.g, fluid_color_.b)), fluid_color_.a);
+	vec4 fluid_over_white_ = fluid_to_linear(vec4(fluid_lightest_, fluid_lightest_ + 1.0 - fluid_color_.a, 0.0, 0.0));
+	return vec4(fluid_to_linear(fluid_color_).rgb, 1.0 + fluid_over_white_.x - fluid_over_white_.y);
 }
 
 // The heat gradient's colour at a temperature. Without a gradient it is transparent.
-vec4 fluid_heat_color(float temperature) {
+vec4 fluid_heat_color(float fluid_temperature_) {
 	if (fluid_frame.w < 0.5) {
 		return vec4(0.0);
 	}
-	vec2 size = vec2(textureSize(fluid_heat_ramps, 0));
-	vec2 texel = vec2(0.5 + clamp(temperature, 0.0, 1.0) * (size.x - 1.0), fluid_frame.w - 0.5);
-	return textureLod(fluid_heat_ramps, texel / size, 0.0);
+	vec2 fluid_size_ = vec2(textureSize(fluid_heat_ramps, 0));
+	vec2 fluid_texel_ = vec2(0.5 + clamp(fluid_temperature_, 0.0, 1.0) * (fluid_size_.x - 1.0), fluid_frame.w - 0.5);
+	return textureLod(fluid_heat_ramps, fluid_texel_ / fluid_size_, 0.0);
 }
 
 // From 1 inside the area to 0 at an edge that fades.
-float fluid_clearance(vec2 uv) {
-	vec2 clearance = smoothstep(0.0, 1.0, min(uv, 1.0 - uv) * fluid_frame.xy);
-	return clearance.x * clearance.y;
+float fluid_clearance(vec2 fluid_uv_) {
+	vec2 fluid_clearance_ = smoothstep(0.0, 1.0, min(fluid_uv_, 1.0 - fluid_uv_) * fluid_frame.xy);
+	return fluid_clearance_.x * fluid_clearance_.y;
 }
 
 bool fluid_shows_flow() {
@@ -76,36 +81,39 @@ bool fluid_shows_flow() {
 }
 
 // The premultiplied colour that the controller shows for this ink and flow at `uv`.
-vec4 fluid_ink(vec4 ink, vec4 flow, vec2 uv) {
-	float density = ink.a * fluid_tone.y;
-	float cutoff = fluid_tone.z;
-	if (density <= cutoff) {
+vec4 fluid_ink(vec4 fluid_ink_, vec4 fluid_flow_, vec2 fluid_uv_) {
+	float fluid_density_ = fluid_ink_.a * fluid_tone.y;
+	float fluid_cutoff_ = fluid_tone.z;
+	if (fluid_density_ <= fluid_cutoff_) {
 		return vec4(0.0);
 	}
-	float cover = min(density, 1.0) * fluid_clearance(uv);
+	float fluid_cover_ = min(fluid_density_, 1.0) * fluid_clearance(fluid_uv_);
 	// A short ramp above the cutoff leaves no outline.
-	cover *= min((density - cutoff) / clamp(2.0 * cutoff, 1e-4, 0.08), 1.0);
+	fluid_cover_ *= min((fluid_density_ - fluid_cutoff_) / clamp(2.0 * fluid_cutoff_, 1e-4, 0.08), 1.0);
 
-	vec3 color = ink.rgb * (fluid_tone.x * clamp(ink.a, 1.0, FLUID_BRIGHTEST) / ink.a);
-	vec4 heat = fluid_heat_color(flow.a);
-	color = mix(color, heat.rgb * fluid_tone.x, heat.a);
+	vec3 fluid_color_ = fluid_ink_.rgb * (fluid_tone.x * clamp(fluid_ink_.a, 1.0, FLUID_BRIGHTEST) / fluid_ink_.a);
+	vec4 fluid_heat_ = fluid_heat_color(fluid_flow_.a);
+	fluid_color_ = mix(fluid_color_, fluid_heat_.rgb * fluid_tone.x, fluid_heat_.a);
 	if (fluid_glow.z > 0.0) {
-		color = fluid_turn_hue(color, fluid_glow.z * sin(fluid_glow.w + 1.5 * min(ink.a, 1.0)));
+		fluid_color_ = fluid_turn_hue(fluid_color_, fluid_glow.z * sin(fluid_glow.w + 1.5 * min(fluid_ink_.a, 1.0)));
 	}
-	float opacity = fluid_tone.w;
-	vec3 light = color;
+	float fluid_opacity_ = fluid_tone.w;
+	vec3 fluid_light_ = fluid_color_;
 	if (fluid_glow.y < 0.0) {
-		light = mix(color, vec3(max(color.r, max(color.g, color.b))), 0.45 * cover * cover);
-	} else if (opacity < 1.0) {
-		opacity = mix(opacity, 1.0, min(length(flow.xy) * fluid_glow.y, 1.0));
+		fluid_light_ = mix(fluid_color_, vec3(max(fluid_color_.r, max(fluid_color_.g, fluid_color_.b))),
+			0.45 * fluid_cover_ * fluid_cover_);
+	} else if (fluid_opacity_ < 1.0) {
+		fluid_opacity_ = mix(fluid_opacity_, 1.0, min(length(fluid_flow_.xy) * fluid_glow.y, 1.0));
 	}
-	vec4 shown = vec4(color * opacity + light * fluid_glow.x, opacity) * cover;
-	return fluid_frame.z > 0.0 ? fluid_for_hdr(shown) : shown;
+	vec4 fluid_shown_ = vec4(fluid_color_ * fluid_opacity_ + fluid_light_ * fluid_glow.x, fluid_opacity_)
+		* fluid_cover_;
+	return fluid_frame.z > 0.0 ? fluid_for_hdr(fluid_shown_) : fluid_shown_;
 }
 
 // The same, read from the textures in fragment(). It is a macro, as a headless Godot cannot pass TEXTURE to a function.
-#define FLUID_INK(AT) \
-	fluid_ink(texture(TEXTURE, AT), fluid_shows_flow() ? texture(SPECULAR_SHININESS_TEXTURE, AT) : vec4(0.0), AT)
+#define FLUID_INK(FLUID_AT_) \
+	fluid_ink(texture(TEXTURE, FLUID_AT_), \
+		fluid_shows_flow() ? texture(SPECULAR_SHININESS_TEXTURE, FLUID_AT_) : vec4(0.0), FLUID_AT_)
 
 #ifdef FLUID_LIT
 #include "lighting/models.gdshaderinc"

@@ -4,6 +4,6 @@
 
 // A particle's velocity after the air has dragged it for `delta` seconds. `grip` is per second: 1 for a spark that
 // mostly flies its own way, 20 for dust.
-vec2 fluid_carry(vec2 global_position, vec2 velocity, float grip, float delta) {
-	return mix(fluid_velocity(fluid_uv(global_position)), velocity, exp(-grip * delta));
+vec2 fluid_carry(vec2 fluid_global_position_, vec2 fluid_velocity_, float fluid_grip_, float fluid_delta_) {
+	return mix(fluid_velocity(fluid_uv(fluid_global_position_)), fluid_velocity_, exp(-fluid_grip_ * fluid_delta_));
 }

@@ -2,7 +2,7 @@
 //!
 //! Each line is one promise. A line that goes away breaks somebody, and a new one does not.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
@@ -74,7 +74,22 @@ fn list(workspace: &Workspace, extension: &Extension) -> Result<Listing> {
             listing.extend(declarations(&source).map(|declaration| format!("file {name}: {declaration}")));
         }
     }
-    Ok(listing)
+    Ok(worded_as(&recorded(workspace)?, listing))
+}
+
+/// `listing`, with the recorded wording of each line that makes the same promise.
+fn worded_as(recorded: &Listing, listing: Listing) -> Listing {
+    let wordings: BTreeMap<_, _> = recorded.iter().map(|line| (promise(line), line)).collect();
+    listing.into_iter().map(|line| wordings.get(&promise(&line)).map_or(line, |it| it.to_string())).collect()
+}
+
+/// A line without the names of a shader's arguments, which no caller can use.
+fn promise(line: &str) -> String {
+    let Some((head, arguments)) = line.split_once('(').filter(|_| line.starts_with("file ")) else {
+        return line.to_owned();
+    };
+    let kinds = arguments.split(',').map(|argument| argument.trim().rsplit_once(' ').unwrap_or_default().0);
+    format!("{head}({})", kinds.collect::<Vec<_>>().join(", "))
 }
 
 /// Each command with its required arguments, and each of its flags, from the source of the command line.
@@ -132,6 +147,20 @@ mod tests {
     fn a_required_argument_changes_its_commands_line_and_a_flag_adds_one() {
         let lines = commands("cmd xtask {\ncmd a {\noptional --b\nrequired c: D\n}\n}");
         assert_eq!(lines[..2], ["cargo xtask a <c D>", "cargo xtask a: optional --b"]);
+    }
+
+    #[test]
+    fn a_shaders_arguments_may_change_their_names_and_nothing_else() {
+        let holds = |before: &str, now: &str| {
+            let [recorded, current] = [before, now].map(|it| Listing::from([format!("file a: {it}")]));
+            compare(&recorded, &worded_as(&recorded, current)).is_ok()
+        };
+        assert!(holds("vec2 f(vec2 a, inout float b)", "vec2 f(vec2 c, inout float d)"));
+        assert!(holds("#define F(A, B)", "#define F(C, D)"));
+        assert!(!holds("vec2 f(inout float b)", "vec2 f(float b)"));
+        assert!(!holds("vec2 f(vec2 a)", "vec2 f(vec3 a)"));
+        assert!(!holds("vec2 f(vec2 a)", "vec2 f()"));
+        assert!(!holds("#define F(A, B)", "#define F(A)"));
     }
 
     #[test]

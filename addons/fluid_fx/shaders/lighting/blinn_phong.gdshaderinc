@@ -9,10 +9,10 @@
 // The highlight's linear colour, and the shininess.
 varying vec4 fluid_highlight;
 
-#define FLUID_BLINN_PHONG(BASE_COLOR, HIGHLIGHT_COLOR, SHININESS) \
-	ALBEDO = BASE_COLOR; \
+#define FLUID_BLINN_PHONG(FLUID_BASE_COLOR_, FLUID_HIGHLIGHT_COLOR_, FLUID_SHININESS_) \
+	ALBEDO = FLUID_BASE_COLOR_; \
 	SPECULAR = 0.0; \
-	fluid_highlight = vec4(fluid_linear_color(HIGHLIGHT_COLOR), SHININESS)
+	fluid_highlight = vec4(fluid_linear_color(FLUID_HIGHLIGHT_COLOR_), FLUID_SHININESS_)
 
 void light() {
 	FLUID_REFLECT(fluid_blinn_phong(FLUID_LIGHT, NORMAL, VIEW, fluid_highlight.rgb, fluid_highlight.a));

@@ -29,13 +29,13 @@ varying vec3 fluid_normal;
 varying vec4 fluid_shadow_basis;
 
 // From 0 without ink towards 1, so that thick paint levels off.
-float fluid_height(float density_, vec2 uv_) {
-	return (1.0 - exp(-density_ * fluid_tone.y)) * fluid_clearance(uv_);
+float fluid_height(float fluid_density_, vec2 fluid_uv_) {
+	return (1.0 - exp(-fluid_density_ * fluid_tone.y)) * fluid_clearance(fluid_uv_);
 }
 
-vec2 fluid_slope_tap(int index_) {
-	float angle_ = float(index_) * (TAU / float(FLUID_SLOPE_TAPS));
-	return vec2(cos(angle_), sin(angle_)) * (index_ % 2 == 0 ? 1.0 : 0.5);
+vec2 fluid_slope_tap(int fluid_index_) {
+	float fluid_angle_ = float(fluid_index_) * (TAU / float(FLUID_SLOPE_TAPS));
+	return vec2(cos(fluid_angle_), sin(fluid_angle_)) * (fluid_index_ % 2 == 0 ? 1.0 : 0.5);
 }
 
 // The size of the area's shorter side in UV, along each axis.
@@ -44,15 +44,15 @@ vec2 fluid_unit() {
 }
 
 // The part of a premultiplied colour that is not the ink's own light.
-vec3 fluid_without_glow(vec4 color_) {
-	return min(color_.rgb * (1.0 - fluid_glow.x / max(fluid_glow.x + fluid_tone.w, 1e-6)), color_.a);
+vec3 fluid_without_glow(vec4 fluid_color_) {
+	return min(fluid_color_.rgb * (1.0 - fluid_glow.x / max(fluid_glow.x + fluid_tone.w, 1e-6)), fluid_color_.a);
 }
 
 // The last line of fragment(): lights what COLOR holds. The slope is taken to the screen's axes, where the lights
 // are, so that any rotation, scale, skew or flip of the node and the camera is accounted for.
 // It is not wrapped in `do { } while (false)`, of which Godot 4.6 makes invalid SPIR-V.
-#define FLUID_LIGHT_INK(AT) \
-	vec2 fluid_at = AT; \
+#define FLUID_LIGHT_INK(FLUID_AT_) \
+	vec2 fluid_at = FLUID_AT_; \
 	mat2 fluid_to_uv = mat2(dFdx(fluid_at) / dFdx(LIGHT_VERTEX.x), dFdy(fluid_at) / dFdy(LIGHT_VERTEX.y)); \
 	float fluid_ambient = 1.0; \
 	fluid_pigment = COLOR.rgb; \
@@ -78,53 +78,55 @@ vec3 fluid_without_glow(vec4 color_) {
 
 // The controller's model, for a surface of this colour seen from straight above. The diffuse part is scaled by
 // what the model leaves of that colour.
-FluidReflection fluid_ink_reflection(FluidLight source_, vec3 normal_, vec3 color_) {
-	const vec3 view_ = vec3(0.0, 0.0, 1.0);
-	int model_ = int(fluid_light_form.x);
-	vec3 specular_ = fluid_light_specular.rgb;
-	if (model_ == FLUID_LIGHTING_LAMBERT) {
-		return fluid_lambert(source_, normal_);
+FluidReflection fluid_ink_reflection(FluidLight fluid_source_, vec3 fluid_normal_, vec3 fluid_color_) {
+	const vec3 fluid_view_ = vec3(0.0, 0.0, 1.0);
+	int fluid_model_ = int(fluid_light_form.x);
+	vec3 fluid_specular_ = fluid_light_specular.rgb;
+	if (fluid_model_ == FLUID_LIGHTING_LAMBERT) {
+		return fluid_lambert(fluid_source_, fluid_normal_);
 	}
-	if (model_ == FLUID_LIGHTING_BLINN_PHONG) {
-		return fluid_blinn_phong(source_, normal_, view_, specular_, fluid_light_surface.w);
+	if (fluid_model_ == FLUID_LIGHTING_BLINN_PHONG) {
+		return fluid_blinn_phong(fluid_source_, fluid_normal_, fluid_view_, fluid_specular_, fluid_light_surface.w);
 	}
-	float matte_ = fluid_unmirrored(specular_);
-	if (model_ == FLUID_LIGHTING_METALLIC_ROUGHNESS) {
-		specular_ = fluid_reflectance(color_, fluid_light_surface.y, 0.5);
-		matte_ = 1.0 - fluid_light_surface.y;
+	float fluid_matte_ = fluid_unmirrored(fluid_specular_);
+	if (fluid_model_ == FLUID_LIGHTING_METALLIC_ROUGHNESS) {
+		fluid_specular_ = fluid_reflectance(fluid_color_, fluid_light_surface.y, 0.5);
+		fluid_matte_ = 1.0 - fluid_light_surface.y;
 	}
-	FluidReflection reflection_ = fluid_microfacets(source_, normal_, view_, specular_, fluid_light_surface.z);
-	reflection_.diffuse *= matte_;
-	return reflection_;
+	FluidReflection fluid_reflection_ = fluid_microfacets(fluid_source_, fluid_normal_, fluid_view_, fluid_specular_,
+		fluid_light_surface.z);
+	fluid_reflection_.diffuse *= fluid_matte_;
+	return fluid_reflection_;
 }
 
 void light() {
 	// A directional light has its energy in its alpha already.
-	vec3 arriving_ = LIGHT_COLOR.rgb * (LIGHT_IS_DIRECTIONAL ? 1.0 : LIGHT_ENERGY);
-	vec3 shown_ = fluid_pigment * arriving_;
+	vec3 fluid_arriving_ = LIGHT_COLOR.rgb * (LIGHT_IS_DIRECTIONAL ? 1.0 : LIGHT_ENERGY);
+	vec3 fluid_shown_ = fluid_pigment * fluid_arriving_;
 	if (int(fluid_light_form.x) != FLUID_LIGHTING_OFF && COLOR.a > 0.0) {
 		// A light of no height has no direction at its very centre.
-		vec3 towards_ = dot(LIGHT_DIRECTION, LIGHT_DIRECTION) > 0.5 ? LIGHT_DIRECTION : vec3(0.0, 0.0, 1.0);
-		FluidLight source_ = FluidLight(towards_, arriving_, 1.0, LIGHT_IS_DIRECTIONAL);
-		FluidReflection reflection_ = fluid_ink_reflection(source_, fluid_normal, fluid_pigment / COLOR.a);
-		float volume_ = fluid_light_form.w;
-		if (volume_ > 0.0) {
+		vec3 fluid_towards_ = dot(LIGHT_DIRECTION, LIGHT_DIRECTION) > 0.5 ? LIGHT_DIRECTION : vec3(0.0, 0.0, 1.0);
+		FluidLight fluid_source_ = FluidLight(fluid_towards_, fluid_arriving_, 1.0, LIGHT_IS_DIRECTIONAL);
+		FluidReflection fluid_reflection_ = fluid_ink_reflection(fluid_source_, fluid_normal, fluid_pigment / COLOR.a);
+		float fluid_volume_ = fluid_light_form.w;
+		if (fluid_volume_ > 0.0) {
 			// Light goes round a billow, and is absorbed by the ink that it has come through.
-			vec2 path_ = fluid_shadow_basis.xy * towards_.x + fluid_shadow_basis.zw * towards_.y;
-			float crossed_ = 0.0;
-			for (int tap_ = 1; tap_ <= FLUID_SHADOW_TAPS; tap_++) {
-				float along_ = float(tap_) / float(FLUID_SHADOW_TAPS);
-				vec2 there_ = UV + path_ * (along_ * along_);
-				crossed_ += fluid_height(textureLod(TEXTURE, there_, 0.0).a, there_);
+			vec2 fluid_path_ = fluid_shadow_basis.xy * fluid_towards_.x + fluid_shadow_basis.zw * fluid_towards_.y;
+			float fluid_crossed_ = 0.0;
+			for (int fluid_tap_ = 1; fluid_tap_ <= FLUID_SHADOW_TAPS; fluid_tap_++) {
+				float fluid_along_ = float(fluid_tap_) / float(FLUID_SHADOW_TAPS);
+				vec2 fluid_there_ = UV + fluid_path_ * (fluid_along_ * fluid_along_);
+				fluid_crossed_ += fluid_height(textureLod(TEXTURE, fluid_there_, 0.0).a, fluid_there_);
 			}
-			float passed_ = exp(-FLUID_SHADOW_DEPTH * length(towards_.xy) * crossed_ / float(FLUID_SHADOW_TAPS));
-			vec3 scattered_ = arriving_ * (passed_ * (0.5 + 0.5 * dot(fluid_normal, towards_)));
-			reflection_.diffuse = mix(reflection_.diffuse, scattered_, volume_);
-			reflection_.specular *= 1.0 - volume_;
+			float fluid_passed_ = exp(-FLUID_SHADOW_DEPTH * length(fluid_towards_.xy) * fluid_crossed_
+				/ float(FLUID_SHADOW_TAPS));
+			vec3 fluid_scattered_ = fluid_arriving_ * (fluid_passed_ * (0.5 + 0.5 * dot(fluid_normal, fluid_towards_)));
+			fluid_reflection_.diffuse = mix(fluid_reflection_.diffuse, fluid_scattered_, fluid_volume_);
+			fluid_reflection_.specular *= 1.0 - fluid_volume_;
 		}
-		shown_ = fluid_pigment * reflection_.diffuse + COLOR.a * reflection_.specular;
+		fluid_shown_ = fluid_pigment * fluid_reflection_.diffuse + COLOR.a * fluid_reflection_.specular;
 	}
-	LIGHT = vec4(shown_, LIGHT_COLOR.a);
+	LIGHT = vec4(fluid_shown_, LIGHT_COLOR.a);
 	// The colour is premultiplied, so a shadow's colour would fill the whole area.
 	SHADOW_MODULATE = vec4(COLOR.a);
 }

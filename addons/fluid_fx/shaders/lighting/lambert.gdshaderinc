@@ -4,8 +4,8 @@
 
 #include "base.gdshaderinc"
 
-#define FLUID_LAMBERT(BASE_COLOR) \
-	ALBEDO = BASE_COLOR; \
+#define FLUID_LAMBERT(FLUID_BASE_COLOR_) \
+	ALBEDO = FLUID_BASE_COLOR_; \
 	SPECULAR = 0.0
 
 void light() {

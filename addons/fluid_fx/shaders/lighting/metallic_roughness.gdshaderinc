@@ -9,14 +9,14 @@
 // light() cannot read SPECULAR.
 varying float fluid_specular;
 
-#define FLUID_METALLIC_ROUGHNESS(BASE_COLOR, METAL_AMOUNT, ROUGH_AMOUNT, MIRROR_AMOUNT) \
-	ALBEDO = BASE_COLOR; \
-	METALLIC = clamp(METAL_AMOUNT, 0.0, 1.0); \
-	ROUGHNESS = clamp(ROUGH_AMOUNT, 0.0, 1.0); \
-	SPECULAR = clamp(MIRROR_AMOUNT, 0.0, 1.0); \
+#define FLUID_METALLIC_ROUGHNESS(FLUID_BASE_COLOR_, FLUID_METAL_AMOUNT_, FLUID_ROUGH_AMOUNT_, FLUID_MIRROR_AMOUNT_) \
+	ALBEDO = FLUID_BASE_COLOR_; \
+	METALLIC = clamp(FLUID_METAL_AMOUNT_, 0.0, 1.0); \
+	ROUGHNESS = clamp(FLUID_ROUGH_AMOUNT_, 0.0, 1.0); \
+	SPECULAR = clamp(FLUID_MIRROR_AMOUNT_, 0.0, 1.0); \
 	fluid_specular = SPECULAR
 
 void light() {
-	vec3 reflectance_ = fluid_reflectance(ALBEDO, METALLIC, fluid_specular);
-	FLUID_REFLECT(fluid_pbr(FLUID_LIGHT, NORMAL, VIEW, reflectance_, ROUGHNESS));
+	vec3 fluid_reflectance_ = fluid_reflectance(ALBEDO, METALLIC, fluid_specular);
+	FLUID_REFLECT(fluid_pbr(FLUID_LIGHT, NORMAL, VIEW, fluid_reflectance_, ROUGHNESS));
 }
