@@ -194,21 +194,21 @@ func test_random_changes_to_the_tree_leave_true_counts() -> void:
 func test_bad_values_are_refused_once() -> void:
 	play()
 	var refused := {
-		"max_particles": [0, 2_000_001],
-		"emission_rate": [-0.0001, NAN, INF],
-		"duration": [-1.0],
-		"damping": [-1.0],
+		"max_particles": [-100_000, 3_000_000],
+		"emission_rate": [-1000.0, NAN, INF],
+		"duration": [-5.0],
+		"damping": [-5.0],
 		"shape": [7],
 		"blend_mode": [-1],
 		"shape_size": [Vector3(1, -1, 1), Vector3(NAN, 1, 1)],
-		"cone_angle": [90.0, -1.0],
-		"lifetime": [Vector2(0, 1), Vector2(2, 1), Vector2(1, INF)],
+		"cone_angle": [120.0, -30.0],
+		"lifetime": [Vector2(-1, 1), Vector2(2, 1), Vector2(1, INF)],
 		"start_size": [Vector2(2, 1), Vector2(-1, 1)],
 		"angular_velocity": [Vector2(1, -1)],
 		"velocity_max": [Vector3.INF],
 		"gravity": [Vector3(0, NAN, 0)],
 		"start_color": [Color(NAN, 0, 0)],
-		"mesh_scale": [0.0],
+		"mesh_scale": [-5.0],
 		"flipbook_tiles": [Vector2i(0, 1)],
 		"flow_plane_size": [Vector2(-1, 1)],
 	}

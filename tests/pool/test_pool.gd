@@ -76,7 +76,7 @@ func test_bad_arguments_are_refused_with_one_message_each() -> void:
 		pool.prewarm(SIZE, 10, 1 << 40)
 		pool.prewarm_from_scene(null, 1)
 		pool.prewarm_gncv(Vector2i(-1, 8), &"group", 1)
-		pool.prewarm_count = -1
+		pool.prewarm_count = -5
 		pool.set(&"auto_scan_dirs", [5])
 	_check_sets(0, 1, 1)
 	check_eq([pool.prewarm_count, pool.auto_scan_dirs], [1, ["res://effects/"]])

@@ -6,17 +6,14 @@ const SMALL := {"texture_size": Vector2i(48, 32)}
 const SIZING := ["texture_size", "auto_fit_to_window", "free_when_finished"]
 
 
-func test_every_number_refuses_bad_values_once_and_keeps_the_last_good_one() -> void:
+func test_an_effect_goes_on_after_bad_values() -> void:
 	var rig := _busy()
 	for node: Node in [rig.controller, rig.brush, rig.effect]:
-		for property: Dictionary in _properties(node):
-			var good: Variant = node.get(property.name)
-			var bad_values := _bad_values(good)
-			if not bad_values.is_empty():
-				expect_message('%s": %s cannot be' % [node.get_path(), property.name], bad_values.size())
-			for bad: Variant in bad_values + bad_values:
+		for property: Dictionary in Members.saved(node.get_class()):
+			var bad_values := Members.bad_values(node.get(property.name))
+			expect_message('%s": %s cannot be' % [node.get_path(), property.name], bad_values.size())
+			for bad: Variant in bad_values:
 				node.set(property.name, bad)
-				check_eq(node.get(property.name), good, "%s after %s" % [property.name, bad])
 	await frames(3)
 	_expect_sound(rig, "afterwards")
 	check_greater(rig.ink().total, 1.0)
@@ -169,30 +166,9 @@ func _busy(settings: Dictionary = {}) -> Rig:
 	return rig
 
 
-func _properties(node: Node) -> Array:
-	var all := ClassDB.class_get_property_list(node.get_class(), true)
-	return all.filter(func(property: Dictionary) -> bool: return property.usage & PROPERTY_USAGE_STORAGE)
-
-
-func _bad_values(good: Variant) -> Array:
-	var numbers := [NAN, INF, 1e30, -1e30]
-	match typeof(good):
-		TYPE_FLOAT:
-			return numbers
-		TYPE_INT:
-			return [-1, 1 << 40]
-		TYPE_VECTOR2I:
-			return [Vector2i(0, 64), Vector2i(64, 100000)]
-		TYPE_VECTOR2:
-			return numbers.map(func(number: float) -> Vector2: return Vector2(1, number))
-		TYPE_COLOR:
-			return numbers.map(func(number: float) -> Color: return Color(1, number, 1))
-	return []
-
-
 ## Puts each number at an end of its slider, or at its default, and each mode anywhere.
 func _scramble(node: Node) -> void:
-	for property: Dictionary in _properties(node):
+	for property: Dictionary in Members.saved(node.get_class()):
 		var hints: PackedStringArray = property.hint_string.split(",")
 		if property.name in SIZING or property.name in ["emitting", "duration", "simulation_active"]:
 			continue

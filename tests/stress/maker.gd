@@ -37,7 +37,7 @@ const MOST_OTHERS: int = 8
 
 var operations: int = 0
 ## The add-on's public classes.
-var classes: Array[StringName] = []
+var classes: Array[StringName] = Members.classes()
 
 var _rng: RandomNumberGenerator
 var _stage: Node
@@ -58,12 +58,6 @@ func _init(stage: Node, rng: RandomNumberGenerator) -> void:
 	_stage = stage
 	_rng = rng
 	_values = Values.new(rng, _living)
-	for type: StringName in ClassDB.get_class_list():
-		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and ClassDB.can_instantiate(type):
-			# An internal class offers scripts nothing.
-			if ClassDB.class_get_method_list(type, true).any(_is_public):
-				classes.append(type)
-	classes.sort_custom(func(a: String, b: String) -> bool: return a < b)
 
 
 ## Frees all that it has made.

@@ -16,9 +16,7 @@ impl Complaints {
             return;
         }
         self.0.borrow_mut().push((subject, kind));
-        let name =
-            if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
-        let text = format!("{} \"{name}\": {subject} {message}", node.get_class());
+        let text = format!("{} \"{}\": {subject} {message}", node.get_class(), path_in_scene(node));
         godot::global::push_error(&[text.to_variant()]);
     }
 
@@ -41,6 +39,30 @@ impl Complaints {
         }
         found
     }
+}
+
+/// How the user finds a node: by its path in a running game, and from its scene's root in the editor or outside the
+/// tree. A bake's copy goes by the path of its original.
+pub fn path_in_scene(node: &Node) -> String {
+    let edited = node.is_inside_tree().then(|| node.get_tree().get_edited_scene_root()).flatten();
+    let is_baker = |node: &Gd<Node>| node.is_class("FluidBakerNode");
+    let (mut names, mut next) = (Vec::new(), node.get_node_or_null("."));
+    while let Some(mut step) = next {
+        // The copy of a baker's parent lies in a viewport under that baker.
+        let baker = step.get_parent().and_then(|viewport| viewport.get_parent()).filter(is_baker);
+        if let Some(original) =
+            baker.filter(|_| crate::clock::step_of(&step).is_some()).and_then(|it| it.get_parent())
+        {
+            step = original;
+        }
+        names.push(step.get_name().to_string());
+        next = step.get_parent().filter(|_| Some(&step) != edited.as_ref());
+        if next.is_none() && step.is_inside_tree() && Some(step) != edited {
+            names.push(String::new());
+        }
+    }
+    names.reverse();
+    names.join("/")
 }
 
 /// Logs a warning that is about the machine or the project, and no fault of a node.

@@ -1,8 +1,12 @@
 //! Declares a node whose exported properties refuse bad values.
 
+mod collections;
+
 use std::ops::RangeInclusive;
 
 use godot::prelude::*;
+
+pub use self::collections::{Items, List, Table};
 
 /// Why a value is refused: a name for the kind of fault, and what to say after the property's name.
 pub type Refusal = (&'static str, String);
@@ -14,8 +18,8 @@ pub trait Rule<T> {
 
     fn check(&self, value: &T) -> Result<(), Refusal>;
 
-    /// The value, or the limit that it only passes by a rounding error.
-    fn settle(&self, value: T) -> T {
+    /// The value, or the limit that it passes by less than `slack`.
+    fn settle(&self, value: T, _slack: f64) -> T {
         value
     }
 }
@@ -35,8 +39,11 @@ pub struct Each(pub RangeInclusive<f64>);
 /// Positions and sizes stay below this many pixels, where 32 bits still resolve one.
 pub const FAR: f64 = 1e7;
 
-/// An animation that ends on a limit blends in 32 bits, and may pass it by this share of the range, or of 1.
-const ROUNDING: f64 = 1e-6;
+/// A tween that eases to a limit swings past it. Under this share of the inspector's range, that is no fault.
+const OVERSHOOT: f64 = 0.25;
+
+/// The range that stands in for the inspector's where it has no slider. It is that of a colour's channels.
+pub const NO_SLIDER: f64 = 1.0;
 
 impl<T> Rule<T> for Any {
     fn check(&self, _: &T) -> Result<(), Refusal> {
@@ -80,16 +87,34 @@ impl Rule<f64> for RangeInclusive<f64> {
         check_all(self, &[*value], value)
     }
 
-    fn settle(&self, value: f64) -> f64 {
+    fn settle(&self, value: f64, slack: f64) -> f64 {
         let nearest = value.clamp(*self.start(), *self.end());
-        let slack = ROUNDING * (self.end() - self.start()).clamp(1.0, 1000.0);
-        if (value - nearest).abs() <= slack { nearest } else { value }
+        if (value - nearest).abs() < slack { nearest } else { value }
     }
 }
 
 impl Rule<i64> for RangeInclusive<i64> {
     fn check(&self, value: &i64) -> Result<(), Refusal> {
         check_all(&(*self.start() as f64..=*self.end() as f64), &[*value as f64], value)
+    }
+
+    fn settle(&self, value: i64, slack: f64) -> i64 {
+        let nearest = value.clamp(*self.start(), *self.end());
+        if (value.abs_diff(nearest) as f64) < slack { nearest } else { value }
+    }
+}
+
+impl Each {
+    fn settle_all<const N: usize>(&self, parts: [f32; N], slack: f64) -> [f32; N] {
+        parts.map(|part| {
+            let settled = self.0.settle(part.into(), slack);
+            // A limit that 32 bits cannot hold is rounded into the range.
+            match settled as f32 {
+                low if settled == *self.0.start() && f64::from(low) < settled => low.next_up(),
+                high if settled == *self.0.end() && f64::from(high) > settled => high.next_down(),
+                part => part,
+            }
+        })
     }
 }
 
@@ -98,8 +123,8 @@ impl Rule<Vector2> for Each {
         check_all(&self.0, &[value.x.into(), value.y.into()], value)
     }
 
-    fn settle(&self, value: Vector2) -> Vector2 {
-        Vector2::from_array(value.to_array().map(|part| self.0.settle(f64::from(part)) as f32))
+    fn settle(&self, value: Vector2, slack: f64) -> Vector2 {
+        Vector2::from_array(self.settle_all(value.to_array(), slack))
     }
 }
 
@@ -107,19 +132,31 @@ impl Rule<Vector3> for Each {
     fn check(&self, value: &Vector3) -> Result<(), Refusal> {
         check_all(&self.0, &value.to_array().map(f64::from), value)
     }
+
+    fn settle(&self, value: Vector3, slack: f64) -> Vector3 {
+        Vector3::from_array(self.settle_all(value.to_array(), slack))
+    }
 }
 
+/// The range is that of its corner. Its sides go from 0 to the range's end.
 impl Rule<Aabb> for Each {
-    /// The range is that of its corner. Its sides go from 0 to the range's end.
     fn check(&self, value: &Aabb) -> Result<(), Refusal> {
         self.check(&value.position)?;
         Each(0.0..=*self.0.end()).check(&value.size)
+    }
+
+    fn settle(&self, value: Aabb, slack: f64) -> Aabb {
+        Aabb::new(self.settle(value.position, slack), Each(0.0..=*self.0.end()).settle(value.size, slack))
     }
 }
 
 impl Rule<Vector2i> for Each {
     fn check(&self, value: &Vector2i) -> Result<(), Refusal> {
         check_all(&self.0, &[value.x.into(), value.y.into()], value)
+    }
+
+    fn settle(&self, value: Vector2i, slack: f64) -> Vector2i {
+        Vector2i::from_array(value.to_array().map(|part| self.0.settle(f64::from(part), slack) as i32))
     }
 }
 
@@ -128,18 +165,26 @@ impl Rule<Color> for Each {
         check_all(&self.0, &[value.r, value.g, value.b, value.a].map(f64::from), value)
     }
 
-    fn settle(&self, value: Color) -> Color {
-        let [r, g, b, a] =
-            [value.r, value.g, value.b, value.a].map(|part| self.0.settle(f64::from(part)) as f32);
+    fn settle(&self, value: Color, slack: f64) -> Color {
+        let [r, g, b, a] = self.settle_all([value.r, value.g, value.b, value.a], slack);
         Color { r, g, b, a }
     }
 }
 
-/// The value to keep, if `rule` accepts it, and whether the property is a mode.
-pub fn judge<T, R: Rule<T>>(rule: R, value: T) -> Result<(T, bool), Refusal> {
-    let value = rule.settle(value);
-    rule.check(&value).map(|()| (value, R::IS_MODE))
+/// The value to keep, if `rule` accepts it, and whether the property is a mode. `slider` is the length of its
+/// range in the inspector.
+pub fn judge<T, R: Rule<T>>(rule: R, slider: f64, value: T) -> Result<(T, bool), Refusal> {
+    let settled = rule.settle(value, OVERSHOOT * slider);
+    rule.check(&settled).map(|()| (settled, R::IS_MODE))
 }
+
+/// The length of the inspector's range, from a property's attributes, each in brackets.
+macro_rules! slider {
+    () => { $crate::properties::NO_SLIDER };
+    ([export(range = ($low:expr, $high:expr $(, $($options:tt)*)?))] $($others:tt)*) => { $high - $low };
+    ($other:tt $($others:tt)*) => { $crate::properties::slider!($($others)*) };
+}
+pub(crate) use slider;
 
 /// A class of `checked_class!`, whose properties can be asked about by name.
 pub trait Checked: GodotClass {
@@ -151,9 +196,13 @@ pub trait Checked: GodotClass {
 }
 
 /// Judges a value of any type.
-pub fn judge_variant<T: FromGodot, R: Rule<T>>(rule: R, value: &Variant) -> Result<(), String> {
+pub fn judge_variant<T, R: Rule<T>>(rule: R, slider: f64, value: &Variant) -> Result<(), String>
+where
+    T: Var<PubType: FromGodot + Into<T>>,
+{
     let mistyped = |_| format!("cannot be {value}. Give it a value of the property's own type.");
-    judge(rule, value.try_to().map_err(mistyped)?).map(drop).map_err(|(_, message)| message)
+    let given: T::PubType = value.try_to().map_err(mistyped)?;
+    judge(rule, slider, given.into()).map(drop).map_err(|(_, message)| message)
 }
 
 /// Declares a Godot class. Each property is `name: Type = default => rule;` under gdext's own attributes.
@@ -189,14 +238,18 @@ macro_rules! checked_class {
             impl $crate::properties::Checked for $class {
                 fn default_of(property: &str) -> Variant {
                     match property {
-                        $( stringify!($name) => <$type as ToGodot>::to_variant(&$default), )*
+                        $( stringify!($name) => <$type as Var>::var_get(&$default).to_variant(), )*
                         _ => Variant::nil(),
                     }
                 }
 
                 fn accepts(property: &str, value: &Variant) -> Result<(), String> {
                     match property {
-                        $( stringify!($name) => $crate::properties::judge_variant::<$type, _>($rule, value), )*
+                        $( stringify!($name) => $crate::properties::judge_variant::<$type, _>(
+                            $rule,
+                            $crate::properties::slider!($([$($attribute)*])*),
+                            value,
+                        ), )*
                         _ => Err("is no property.".into()),
                     }
                 }
@@ -206,11 +259,13 @@ macro_rules! checked_class {
             impl $class {
                 $(
                     #[func]
-                    fn [<set_ $name>](&mut self, value: $type) {
-                        match $crate::properties::judge($rule, value) {
+                    fn [<set_ $name>](&mut self, value: <$type as Var>::PubType) {
+                        let slider = $crate::properties::slider!($([$($attribute)*])*);
+                        match $crate::properties::judge::<$type, _>($rule, slider, value.into()) {
                             Ok((value, is_mode)) => {
-                                self.$name = value;
+                                let old = std::mem::replace(&mut self.$name, value);
                                 self.changed(stringify!($name));
+                                $crate::properties::let_go(self, old);
                                 $crate::properties::show_change(self, is_mode);
                             }
                             Err((kind, message)) => self.complaints.report(&self.base(), stringify!($name), kind, message),
@@ -223,6 +278,14 @@ macro_rules! checked_class {
     };
 }
 pub(crate) use checked_class;
+
+/// Drops a value while scripts and the engine may call the node, as they do when a resource with a script is freed.
+pub fn let_go<T: godot::obj::WithBaseField, V>(object: &mut T, value: V) {
+    if std::mem::needs_drop::<V>() {
+        let _reentrant = object.base_mut();
+        drop(value);
+    }
+}
 
 /// Brings the editor's warnings, gizmo and inspector up to date with a changed property.
 pub fn show_change<T>(object: &mut T, is_mode: bool)

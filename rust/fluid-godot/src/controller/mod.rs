@@ -18,7 +18,7 @@ use godot::prelude::*;
 pub use self::display::{default_shader, shut_down};
 pub use self::frame::{Event, MAX_WAITING};
 pub use self::paper::Paper;
-use crate::properties::{Any, Choices, Each, FAR, Switch, checked_class};
+use crate::properties::{Any, Choices, Each, FAR, Items, List, Switch, checked_class};
 use crate::scheduler::Membership;
 use crate::world::LAYERS;
 
@@ -148,7 +148,7 @@ checked_class! {
         /// shaders include [code]fluid_fields.gdshaderinc[/code], whose uniforms this node keeps current. While it
         /// sleeps they see no ink and no flow.
         #[export]
-        field_materials: Array<Option<Gd<ShaderMaterial>>> = Array::new() => Any;
+        field_materials: List<Option<Gd<ShaderMaterial>>> = Array::new().into() => Items("ShaderMaterials");
 
         /// Shades the ink under [Light2D]s, with its density as a height, so that smoke has volume and paint looks
         /// wet. Raise the lights' height: at 0 they only graze it. Lambert is matte, Blinn-Phong adds a highlight,

@@ -6,9 +6,6 @@ use godot::prelude::*;
 
 use crate::properties::{Each, Refusal, Rule};
 
-/// A range with an open end: a value just beyond it is refused, and not taken for a rounding error.
-pub struct Strictly(pub RangeInclusive<f64>);
-
 /// A `Vector2` that is a least and a greatest value.
 pub struct Span(pub RangeInclusive<f64>);
 
@@ -23,12 +20,6 @@ impl<T> Rule<T> for Reveals {
     }
 }
 
-impl Rule<f64> for Strictly {
-    fn check(&self, value: &f64) -> Result<(), Refusal> {
-        self.0.check(value)
-    }
-}
-
 impl Rule<Vector2> for Span {
     fn check(&self, value: &Vector2) -> Result<(), Refusal> {
         Each(self.0.clone()).check(value)?;
@@ -39,5 +30,11 @@ impl Rule<Vector2> for Span {
             ));
         }
         Ok(())
+    }
+
+    /// Ends that are eased towards each other cross on the way.
+    fn settle(&self, value: Vector2, slack: f64) -> Vector2 {
+        let Vector2 { x, y } = Each(self.0.clone()).settle(value, slack);
+        if x > y && f64::from(x - y) < slack { Vector2::splat(x.midpoint(y)) } else { Vector2::new(x, y) }
     }
 }

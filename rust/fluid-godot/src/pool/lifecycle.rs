@@ -29,23 +29,6 @@ impl INode for FluidPool {
         }
     }
 
-    /// GDScript does not know the autoload's type, so it hands over array literals untyped.
-    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
-        let (subject, done, message) = if property == "auto_scan_dirs" {
-            let done = typed(&value).map(|folders| self.set_auto_scan_dirs(folders));
-            ("auto_scan_dirs", done, "holds something else than paths. Give it an array of strings.")
-        } else if property == "prewarm_scenes" {
-            let done = typed(&value).map(|scenes| self.set_prewarm_scenes(scenes));
-            ("prewarm_scenes", done, "holds something else than scenes. Give it an array of PackedScenes.")
-        } else {
-            return false;
-        };
-        if done.is_none() {
-            self.complaints.report(&self.base(), subject, "wrong type", message);
-        }
-        true
-    }
-
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         self.keep_out_of_scene(property);
     }
@@ -81,13 +64,4 @@ impl FluidPool {
             controller.bind_mut().give_back_buffers();
         }
     }
-}
-
-/// An array of any kind as one of `T`, if that is what it holds.
-fn typed<T: godot::meta::Element>(value: &Variant) -> Option<Array<T>> {
-    let items = match value.get_type() {
-        VariantType::PACKED_STRING_ARRAY => value.to::<PackedStringArray>().to_var_array().upcast_any_array(),
-        _ => value.try_to::<AnyArray>().ok()?,
-    };
-    items.iter_shared().map(|item| item.try_to().ok()).collect()
 }

@@ -13,7 +13,7 @@ use godot::prelude::*;
 pub use self::buffer_set::FluidBufferSet;
 pub use self::project::declare_settings;
 pub use self::store::{Lease, give_layers, note_departure, take_layers};
-use crate::properties::{Any, Switch, checked_class};
+use crate::properties::{Any, Items, List, Switch, checked_class};
 
 const DEFAULT_FOLDER: &str = "res://effects/";
 const COUNTS: std::ops::RangeInclusive<i64> = 0..=FluidPool::MAX_FREE_TOTAL;
@@ -36,10 +36,10 @@ checked_class! {
         /// Every scene in these folders and their subfolders is prewarmed at start-up.
         #[export_group(name = "Prewarming")]
         #[export(dir)]
-        auto_scan_dirs: Array<GString> = array![DEFAULT_FOLDER] => Any;
+        auto_scan_dirs: List<GString> = Array::from(&[DEFAULT_FOLDER.into()]).into() => Items("strings");
         /// More scenes to prewarm at start-up.
         #[export]
-        prewarm_scenes: Array<Option<Gd<PackedScene>>> = Array::new() => Any;
+        prewarm_scenes: List<Option<Gd<PackedScene>>> = Array::new().into() => Items("PackedScenes");
         /// For how many copies of each scene buffers are made. Raise it if an effect is cast again before it ends.
         #[export(range = (0.0, 8.0, 1.0))]
         prewarm_count: i64 = 1 => COUNTS;

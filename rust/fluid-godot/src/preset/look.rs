@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use crate::brush::FluidBrushNode;
 use crate::controller::FluidSimulationController;
-use crate::properties::Checked;
+use crate::properties::{Checked, Table};
 
 /// A node that has a look.
 pub(super) trait Look: Checked + Inherits<Node> {
@@ -105,7 +105,7 @@ pub(super) fn settings_of<T: Look>(node: &Gd<T>) -> VarDictionary {
 }
 
 /// A value for each setting of the look that `entries` has no fault in, and those faults.
-pub(super) fn resolve<T: Look>(entries: &VarDictionary) -> (Vec<(&'static str, Variant)>, Vec<String>) {
+pub(super) fn resolve<T: Look>(Table(entries): &Table) -> (Vec<(&'static str, Variant)>, Vec<String>) {
     let unknown =
         entries.keys_shared().map(|key| key.to_string()).filter(|key| !T::SETTINGS.contains(&&**key));
     let mut faults: Vec<_> = unknown

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use self::look::Look;
 use crate::brush::FluidBrushNode;
 use crate::controller::FluidSimulationController;
+use crate::properties::Table;
 
 /// A look for a [FluidSimulationController] and its brushes: colours, glow, fading, heat and how the fluid moves.
 ///
@@ -21,10 +22,10 @@ use crate::controller::FluidSimulationController;
 pub struct FluidPreset {
     /// The controller's settings that differ from their defaults, by property name.
     #[export]
-    controller_settings: VarDictionary,
+    controller_settings: Table,
     /// The brushes' settings that differ from their defaults, by property name.
     #[export]
-    brush_settings: VarDictionary,
+    brush_settings: Table,
     /// The last message, which a game that applies it on every spawn does not get again.
     reported: RefCell<String>,
     base: Base<Resource>,
@@ -61,9 +62,9 @@ impl FluidPreset {
             );
             return preset;
         };
-        preset.bind_mut().controller_settings = look::settings_of(&controller);
+        preset.bind_mut().controller_settings = look::settings_of(&controller).into();
         if let Some(brush) = brushes_beside(&controller).first() {
-            preset.bind_mut().brush_settings = look::settings_of(brush);
+            preset.bind_mut().brush_settings = look::settings_of(brush).into();
         }
         preset
     }
@@ -95,7 +96,7 @@ impl FluidPreset {
 }
 
 /// Returns the faults of `entries`.
-fn add_changes<T: Look>(entries: &VarDictionary, nodes: &[Gd<T>], changes: &mut Vec<Change>) -> Vec<String> {
+fn add_changes<T: Look>(entries: &Table, nodes: &[Gd<T>], changes: &mut Vec<Change>) -> Vec<String> {
     let (values, faults) = look::resolve::<T>(entries);
     for node in nodes.iter().map(|node| node.clone().upcast::<Node>()) {
         for (setting, value) in values.iter().filter(|(setting, value)| node.get(*setting) != *value) {

@@ -13,7 +13,7 @@ use godot::prelude::*;
 
 pub use self::frame::Showing;
 pub use self::look::shut_down;
-use super::rules::{Reveals, Span, Strictly};
+use super::rules::{Reveals, Span};
 use crate::brush::MAX_COLOR;
 use crate::properties::{Any, Choices, Each, Switch, checked_class};
 
@@ -38,14 +38,14 @@ checked_class! {
         /// Particles per second, at any frame rate. Fractions work: 0.5 is one every two seconds.
         #[export_group(name = "Emission")]
         #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "/s"))]
-        emission_rate: f64 = 100.0 => Strictly(0.0..=1e9);
+        emission_rate: f64 = 100.0 => 0.0..=1e9;
         /// Emits without end. Otherwise it stops after [member duration].
         #[export]
         looping: bool = true => Switch;
         /// For how long it emits without [member looping]. A burst is a high rate for a short time, and has
         /// [member emission_rate] times this many particles.
         #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "s"))]
-        duration: f64 = 0.0 => Strictly(0.0..=HUGE);
+        duration: f64 = 0.0 => 0.0..=HUGE;
         /// Where particles are born, evenly over its volume or area.
         #[export(enum = (Point, Sphere, SphereSurface, Box, Cone, Circle, Hemisphere))]
         shape: i64 = 0 => Choices(7);
@@ -54,7 +54,7 @@ checked_class! {
         shape_size: Vector3 = Vector3::ONE => Each(0.0..=HUGE);
         /// The most that a cone tilts a particle's velocity outwards, under 90 degrees.
         #[export(range = (0.0, 89.9, 0.1, degrees))]
-        cone_angle: f64 = 30.0 => Strictly(0.0..=89.9999);
+        cone_angle: f64 = 30.0 => 0.0..=89.9999;
         /// With any value but 0 every playing has the same particles. At 0 each has new ones.
         #[export]
         seed: i64 = 0 => 0..=i64::from(u32::MAX);
@@ -99,7 +99,7 @@ checked_class! {
         gravity: Vector3 = Vector3::new(0.0, -9.8, 0.0) => Each(-HUGE..=HUGE);
         /// How quickly the air brakes a particle. At 1 about a third of its speed is left after a second.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "/s"))]
-        damping: f64 = 0.0 => Strictly(0.0..=LARGE);
+        damping: f64 = 0.0 => 0.0..=LARGE;
 
         /// How a particle covers what is behind it. A mesh's own material, or [member material], decides that for
         /// itself, and this then only says whether the particles are sorted.
@@ -126,7 +126,7 @@ checked_class! {
         material: Option<Gd<Material>> = None => Any;
         /// Multiplies the size of mesh particles.
         #[export(range = (0.01, 10.0, 0.01, or_greater))]
-        mesh_scale: f64 = 1.0 => Strictly(1e-6..=LARGE);
+        mesh_scale: f64 = 1.0 => 1e-6..=LARGE;
         /// The render layers that the particles are on, as in [member VisualInstance3D.layers].
         #[export(flags_3d_render)]
         layers: i64 = 1 => 0..=i64::from(u32::MAX);
