@@ -93,6 +93,49 @@ func test_cancelling_and_freeing_leave_the_old_files() -> void:
 	check(_files() == before, "the files")
 
 
+func test_leaving_the_tree_ends_a_bake_and_is_named() -> void:
+	baker.name = "Baker"
+	baker.bake()
+	expect_message('"%s": bake() was cut short, as the baker left the tree' % baker.get_path(), 2)
+	rig.remove_child(baker)
+	check_eq(await baker.finished, ERR_UNAVAILABLE)
+	rig.add_child(baker)
+	baker.bake()
+	rig.free()
+
+
+func test_quitting_during_a_bake_is_named_as_the_cause() -> void:
+	var plan := OS.get_environment("FLUID_FX_TEST_PLAN")
+	OS.unset_environment("FLUID_FX_TEST_PLAN")
+	var arguments := ["--path", ProjectSettings.globalize_path("res://"), "--audio-driver", "Dummy"]
+	arguments += ["--rendering-method", "gl_compatibility", "-s", "res://bake/quit_in_bake.gd"]
+	var output := []
+	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0, "the exit code")
+	OS.set_environment("FLUID_FX_TEST_PLAN", plan)
+	check("cut short, as Godot quit" in output[0], "the cause in " + output[0])
+	check("ERROR" not in output[0] and "leaked" not in output[0], "nothing else in " + output[0])
+
+
+func test_a_handler_on_the_copy_may_cancel_the_bake() -> void:
+	var animation := Animation.new()
+	animation.length = 0.03
+	var player: AnimationPlayer = rig.add_named(AnimationPlayer.new(), "Player")
+	player.add_animation_library(&"", AnimationLibrary.new())
+	player.get_animation_library(&"").add_animation(&"short", animation)
+	baker.animation = &"short"
+	var listen := func(effect: Node, _time: float) -> void:
+		effect.get_node("Player").animation_finished.connect(baker.cancel.unbind(1))
+	baker.stepped.connect(listen, CONNECT_ONE_SHOT)
+	baker.bake()
+	check_eq(await baker.finished, ERR_SKIP)
+
+
+func test_a_message_of_the_copy_names_the_original() -> void:
+	var blank := rig.add_brush({"name": "Blank", "brush_shape": FluidBrushNode.SHAPE_TEXTURE})
+	expect_message('"%s": brush_texture is empty' % blank.get_path(), 2)
+	await _bake()
+
+
 func test_a_failure_to_write_one_file_leaves_the_other() -> void:
 	FileAccess.open(PNG, FileAccess.WRITE).store_string("old")
 	baker.bake()

@@ -1,6 +1,10 @@
 //! Starting, driving and ending a bake.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use godot::classes::notify::NodeNotification as Notification;
+use godot::classes::object::ConnectFlags;
 use godot::classes::{EditorInterface, Engine};
 use godot::global::Error;
 use godot::prelude::*;
@@ -8,15 +12,21 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 
 use super::job::Job;
 use super::{Fault, FluidBakerNode};
+use crate::complaints::{path_in_scene, warn};
 use crate::controller::FluidSimulationController;
 use crate::editor::ProgressDialog;
+use crate::properties::let_go;
 
 #[godot_api]
 impl INode for FluidBakerNode {
     fn on_notification(&mut self, what: Notification) {
         if what == Notification::EXIT_TREE && self.job.is_some() {
-            let message = "was cut short, as the baker left the tree. Keep it there until it has finished.";
-            self.end(Err(Fault::new(Error::ERR_UNAVAILABLE, message)));
+            // Whether Godot is quitting only shows once the baker is out of the tree.
+            let tree = self.base().get_tree();
+            let explain =
+                self.base().callable("_explain_exit").bind(vslice![path_in_scene(&self.base()), tree]);
+            self.base_mut().connect_flags("tree_exited", &explain, ConnectFlags::ONE_SHOT);
+            self.end(Ok(Error::ERR_UNAVAILABLE));
         }
     }
 
@@ -47,7 +57,7 @@ impl FluidBakerNode {
         };
         match started {
             Ok(job) => {
-                self.job = Some(job);
+                (self.job, self.progress) = (Some(Rc::new(RefCell::new(job))), 0.0);
                 // The tree's signal, as a pause or the effect's process mode must not stop a bake.
                 self.base().get_tree().connect("process_frame", &self.base().callable("_take_step"));
                 Error::OK
@@ -73,21 +83,62 @@ impl FluidBakerNode {
     /// The share of the running bake that is done, from 0 to 1.
     #[func]
     fn get_progress(&self) -> f64 {
-        self.job.as_ref().map_or(0.0, Job::progress)
+        self.progress
     }
 
-    /// Takes no `self`, as the handlers of its signals may do anything, and free it too.
+    /// Takes no `self`, as the handlers of its signals and of the copy's may do anything, and free it too.
     #[func(gd_self)]
-    fn _take_step(mut this: Gd<Self>) {
-        let Some(ratio) = this.bind_mut().collect() else { return };
-        if ratio > 0.0 {
-            this.clone().upcast::<Object>().emit_signal("progressed", vslice![ratio]);
-        }
-        let next = this.is_instance_valid().then(|| this.bind_mut().proceed()).flatten();
-        if let Some((effect, time)) = next {
-            this.upcast::<Object>().emit_signal("stepped", vslice![effect, time]);
+    fn _take_step(this: Gd<Self>) {
+        let Some(job) = this.bind().job.clone() else { return };
+        if let Some(result) = take_step(&this, &job)
+            && let Some(mut this) = running(&this, &job)
+        {
+            this.bind_mut().end(result);
         }
     }
+
+    #[func]
+    fn _explain_exit(&self, path: GString, tree: Gd<SceneTree>) {
+        let cut_short = format!("FluidBakerNode \"{path}\": bake() was cut short");
+        if tree.get_root().is_some_and(|root| root.is_inside_tree()) {
+            let cause = "as the baker left the tree. Keep it there until it has finished.";
+            godot::global::push_error(vslice![format!("{cut_short}, {cause}")]);
+        } else {
+            warn(format!("{cut_short}, as Godot quit. Nothing was written."));
+        }
+    }
+}
+
+/// The baker, unless a script has freed it or ended `job`.
+fn running(baker: &Gd<FluidBakerNode>, job: &Rc<RefCell<Job>>) -> Option<Gd<FluidBakerNode>> {
+    let runs = baker.is_instance_valid() && baker.bind().job.as_ref().is_some_and(|own| Rc::ptr_eq(own, job));
+    runs.then(|| baker.clone())
+}
+
+/// Keeps the last step's picture, and then begins the next step or writes the files. Returns how the bake ends, if
+/// it does.
+fn take_step(baker: &Gd<FluidBakerNode>, job: &Rc<RefCell<Job>>) -> Option<Result<Error, Fault>> {
+    let collected = job.borrow_mut().collect();
+    match collected {
+        Ok(has_run) => has_run.then_some(())?,
+        Err(fault) => return Some(Err(fault)),
+    }
+    let ratio = job.borrow().progress();
+    running(baker, job)?.bind_mut().show_progress(ratio);
+    if ratio > 0.0 {
+        running(baker, job)?.upcast::<Object>().emit_signal("progressed", vslice![ratio]);
+    }
+    running(baker, job)?;
+    if ratio < 1.0 {
+        let (effect, time) = job.borrow_mut().step()?;
+        running(baker, job)?.upcast::<Object>().emit_signal("stepped", vslice![effect, time]);
+        return None;
+    }
+    let written = job.borrow().write();
+    if written.is_ok() && Engine::singleton().is_editor_hint() {
+        EditorInterface::singleton().get_resource_filesystem().iter_mut().for_each(|files| files.scan());
+    }
+    Some(written.map(|()| Error::OK))
 }
 
 impl FluidBakerNode {
@@ -97,45 +148,34 @@ impl FluidBakerNode {
     /// The button.
     pub(super) fn bake_with_dialog(&mut self) {
         if self.bake() == Error::OK && Engine::singleton().is_editor_hint() {
-            self.dialog = ProgressDialog::open("Baking Flipbook", &self.base().callable("cancel"));
-        }
-    }
-
-    /// Takes the last step's picture, and returns the progress. `None` if there is nothing to go on with.
-    fn collect(&mut self) -> Option<f64> {
-        match self.job.as_mut()?.collect() {
-            Ok(done) => {
-                let ratio = self.get_progress();
-                self.dialog.iter_mut().for_each(|dialog| dialog.show(ratio));
-                done.then_some(ratio)
-            }
-            Err(fault) => {
-                self.end(Err(fault));
-                None
+            let cancel = self.base().callable("cancel");
+            let dialog = {
+                // The dialog takes the focus, of which every node is notified.
+                let _reentrant = self.base_mut();
+                ProgressDialog::open("Baking Flipbook", &cancel)
+            };
+            // A tool script may have cancelled the bake meanwhile.
+            match self.job {
+                Some(_) => self.dialog = dialog,
+                None => let_go(self, dialog),
             }
         }
     }
 
-    /// Begins the next step and returns the copy and its time, or else writes the files.
-    fn proceed(&mut self) -> Option<(Gd<Node>, f64)> {
-        let job = self.job.as_mut()?;
-        if job.progress() < 1.0 {
-            return job.step();
-        }
-        let result = job.write();
-        if result.is_ok() && Engine::singleton().is_editor_hint() {
-            EditorInterface::singleton().get_resource_filesystem().iter_mut().for_each(|files| files.scan());
-        }
-        self.end(result.map(|()| Error::OK));
-        None
+    fn show_progress(&mut self, ratio: f64) {
+        self.progress = ratio;
+        self.dialog.iter_mut().for_each(|dialog| dialog.show(ratio));
     }
 
     fn end(&mut self, result: Result<Error, Fault>) {
-        (self.job, self.dialog) = (None, None);
+        let ended = (self.job.take(), self.dialog.take());
+        self.progress = 0.0;
         self.base().get_tree().disconnect("process_frame", &self.base().callable("_take_step"));
         let error = result.unwrap_or_else(|fault| self.report(fault));
         // Deferred, so that a handler may free the baker or start the next bake.
         self.base_mut().call_deferred("emit_signal", vslice!["finished", error.ord()]);
+        // Closing the dialog gives the focus back, of which every node is notified.
+        let_go(self, ended);
     }
 
     /// Every attempt gets its answer, so this is not said just once.

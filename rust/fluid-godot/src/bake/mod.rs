@@ -7,6 +7,9 @@ mod lifecycle;
 mod sheet;
 mod studio;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use godot::prelude::*;
 
 use crate::properties::{Any, Each, Switch, checked_class};
@@ -55,7 +58,9 @@ checked_class! {
         #[export_group(name = "")]
         #[export_tool_button(fn = Self::bake_with_dialog, name = "Bake Flipbook", icon = "Bake")]
         bake_flipbook: PhantomVar<Callable>,
-        job: Option<job::Job>,
+        /// Shared, so that a step runs while the baker is not borrowed.
+        job: Option<Rc<RefCell<job::Job>>>,
+        progress: f64,
         dialog: Option<crate::editor::ProgressDialog>,
     }
 

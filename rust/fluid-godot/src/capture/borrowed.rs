@@ -26,15 +26,18 @@ impl GroupNoiseCaptureViewport {
     pub(super) fn restore_layers(&mut self) {
         let Some(Found(found)) = self.run.found.take() else { return };
         self.run.replace_stage(None);
-        for mut layer in NAMES.map(|name| self.layer(name)).into_iter().flatten() {
+        self.stir();
+        let (layers, pooled) = (NAMES.map(|name| self.layer(name)), self.pool_subviewports);
+        // A layer's `size_changed` runs scripts.
+        let _reentrant = self.base_mut();
+        for mut layer in layers.into_iter().flatten() {
             match found.iter().find(|(known, _)| *known == layer) {
                 Some((_, values)) => {
                     CHANGED.iter().zip(values).for_each(|(name, value)| layer.set(*name, value))
                 }
-                None if layer.get_owner().is_none() && !self.pool_subviewports => layer.queue_free(),
+                None if layer.get_owner().is_none() && !pooled => layer.queue_free(),
                 None => {}
             }
         }
-        self.stir();
     }
 }

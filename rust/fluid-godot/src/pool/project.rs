@@ -98,13 +98,17 @@ impl FluidPool {
         (self.use_project_settings, self.project_values) = (true, values);
     }
 
-    fn load_listed(&self, path: &GString) -> Option<Gd<PackedScene>> {
+    fn load_listed(&mut self, path: &GString) -> Option<Gd<PackedScene>> {
         let known = !path.begins_with("uid://") || {
             let ids = ResourceUid::singleton();
             ids.has_id(ids.text_to_id(path))
         };
         let exists = !path.is_empty() && known && ResourceLoader::singleton().exists(path);
-        let scene = exists.then(|| try_load(path).ok()).flatten();
+        let scene = {
+            // Loading runs the static initialisers of scripts, which may call the pool.
+            let _reentrant = self.base_mut();
+            exists.then(|| try_load(path).ok()).flatten()
+        };
         if scene.is_none() && !path.is_empty() {
             let message =
                 format!("lists \"{path}\", which is no scene. Remove it in Project Settings > Fluid FX.");

@@ -58,9 +58,7 @@ impl VfxWeather {
         if let Some(viewport) = viewport.filter(|_| self.curtain.is_some()) {
             self.stack(&viewport);
         }
-        if !self.blows() {
-            self.blown.clear();
-        }
+        self.calm_if_off();
         let ticks = self.curtain.is_some() || self.blows();
         self.base_mut().set_process_internal(ticks);
         self.follow_frames(self.curtain.is_some() || self.is_on() && self.shift().is_some());

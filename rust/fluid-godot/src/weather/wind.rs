@@ -64,13 +64,29 @@ impl VfxWeather {
         }
         let (node, wind) = (self.base().instance_id(), self.get_wind());
         // Those that are no longer targets are let go of at the end.
-        let mut before = std::mem::take(&mut self.blown);
-        for controller in self.controllers() {
-            let id = controller.instance_id();
-            let kept = || before.remove(&id).unwrap_or_else(|| Claim::new(node, &controller.upcast()));
-            self.blown.entry(id).or_insert_with(kept).wish(wind, |hold, winds| {
-                hold.blow(Vector2::RIGHT * strongest(winds.map(|wind| wind.x)));
-            });
+        let (mut before, mut blown) = (std::mem::take(&mut self.blown), Blown::new());
+        let controllers = self.controllers();
+        {
+            // A controller's script may watch its `wind`.
+            let _reentrant = self.base_mut();
+            for controller in controllers.into_iter().filter(Gd::is_instance_valid) {
+                let id = controller.instance_id();
+                let kept = || before.remove(&id).unwrap_or_else(|| Claim::new(node, &controller.upcast()));
+                blown.entry(id).or_insert_with(kept).wish(wind, |hold, winds| {
+                    hold.blow(Vector2::RIGHT * strongest(winds.map(|wind| wind.x)));
+                });
+            }
+            drop(before);
+        }
+        self.blown = blown;
+        self.calm_if_off();
+    }
+
+    /// Gives the controllers their own wind back, unless it still blows.
+    pub(super) fn calm_if_off(&mut self) {
+        if !self.blown.is_empty() && !self.blows() {
+            let blown = std::mem::take(&mut self.blown);
+            crate::properties::let_go(self, blown);
         }
     }
 

@@ -38,6 +38,12 @@ impl VfxParticleEmitter3D {
             // Refusing a crossed pair would make the order matter in which a script or a scene sets the two.
             "velocity_min" => self.velocity_max = self.velocity_max.coord_max(self.velocity_min),
             "velocity_max" => self.velocity_min = self.velocity_min.coord_min(self.velocity_max),
+            "mesh" => {
+                // A primitive mesh builds itself when it is first asked, and emits `changed`, which runs scripts.
+                let mesh = self.mesh.clone();
+                let _reentrant = self.base_mut();
+                mesh.iter().for_each(|mesh| _ = mesh.get_rid());
+            }
             "max_particles" if Engine::singleton().is_editor_hint() => {
                 let system = self.base().get_parent();
                 system
