@@ -144,7 +144,7 @@ fn advected(cell: vec2i, travel_x: vec2f, travel_y: vec2f) -> vec2f {
         cubic(gather(PLANE_STATE, 0u, vec2i(floor(x)) - 1, 1), fract(x)),
         cubic(gather(PLANE_STATE, 1u, vec2i(floor(y)) - 1, 1), fract(y)),
     );
-    return mix(rules().wind - rules().gust, found, vec2f(presence(origin_x), presence(origin_y)));
+    return mix(rules().wind - rules().gust, rules().flow_scale * found, vec2f(presence(origin_x), presence(origin_y)));
 }
 
 // The last step's pressure where a cell and its left and top neighbours were then. Beyond the old area it is level.
@@ -205,7 +205,7 @@ fn main(
     let keep = 0.5 * (own.keep + vec2f(left.keep, top.keep));
     let push = 0.5 * (own.push + vec2f(left.push.x, top.push.y));
     let moved = advected(cell, 0.5 * (own.travel + left.travel), 0.5 * (own.travel + top.travel));
-    let gradient = (pressure.x - pressure.yz) * now.per_cell;
+    let gradient = (pressure.x - pressure.yz) * now.per_cell * rules().flow_scale;
     // The limit in `keep` comes from the velocity texture, which cannot tell how far over it a face is.
     let limited = clamp(moved + 0.5 * gradient, vec2f(-rules().max_speed), vec2f(rules().max_speed));
     let pushed = keep * limited + push - rules().pressure_carry * gradient;

@@ -97,6 +97,19 @@ func test_the_time_scale_applies_unless_it_is_ignored() -> void:
 	check_less(real.ink().total, before[1], "still running")
 
 
+func test_ignoring_the_time_scale_takes_one_fixed_frame_a_frame_as_in_movie_maker() -> void:
+	var rig := Rig.new(self, {"ignore_time_scale": true, "texture_size": Vector2i(32, 32)})
+	rig.add_dot(Vector2.ZERO, FADING)
+	await frames(1)
+	for time_scale: float in [0.0, 0.0, 0.05, 0.0, 3.0, 1.0, 0.0]:
+		Engine.time_scale = time_scale
+		var before := rig.ink().peak
+		# Recording a frame takes longer than playing it.
+		OS.delay_msec(50)
+		await frames(1)
+		check_near(rig.ink().peak / before, 0.98, 0.004, "at a time scale of %s" % time_scale)
+
+
 func test_a_splat_in_a_hit_stop_is_kept() -> void:
 	var rig := Rig.new(self)
 	await frames(1)

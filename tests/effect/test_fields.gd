@@ -60,7 +60,7 @@ func test_a_strength_of_one_plainly_moves_ink_in_a_second() -> void:
 		check_greater(moved, 10.0, "pixels moved by %s" % cases[index][0])
 
 
-func test_a_vortex_turns_as_seen_on_screen() -> void:
+func test_a_vortex_turns_counter_clockwise_and_is_mirrored_with_its_node() -> void:
 	for mirror: Vector2 in [Vector2.ONE, Vector2(-1, 1)]:
 		for settings: Dictionary in [
 			{}, {"direction": 1.0}, {"vortex_direction": -1.0}, {"scale": Vector2(1, -1)}
@@ -70,9 +70,8 @@ func test_a_vortex_turns_as_seen_on_screen() -> void:
 			rig.add_effect(Rig.circle(40), settings.merged({"vortex_strength": 1.0}))
 			await frames(6)
 			var on_the_right := rig.flow().at(Vector2(20, 0) * mirror)
-			check_less(
-				on_the_right.y * rig.effect.vortex_direction, -10.0, "%s under %s" % [settings, mirror]
-			)
+			var turn := rig.effect.vortex_direction * signf(rig.effect.global_transform.determinant())
+			check_less(on_the_right.y * turn, -10.0, "%s under %s" % [settings, mirror])
 			rig.queue_free()
 
 

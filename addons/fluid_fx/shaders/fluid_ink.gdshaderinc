@@ -30,7 +30,8 @@
 FLUID_UNIFORM vec4 fluid_tone = vec4(1.0, 1.0, 0.04, 1.0);
 // Glow; opacity per pixel per second in the Dye mode, or -1; swing and phase of the hue in radians.
 FLUID_UNIFORM vec4 fluid_glow = vec4(0.0, -1.0, 0.0, 0.0);
-// The area's size in widths of the edge fade; 1 with HDR 2D; the heat gradient's row from 1, or 0.
+// The area's size in widths of the edge fade; 1 with HDR 2D, or 2 if the viewport is transparent too; the heat
+// gradient's row from 1, or 0.
 FLUID_UNIFORM vec4 fluid_frame = vec4(1e6, 1e6, 0.0, 0.0);
 // Every controller's heat gradient, one a row. The controller sets it.
 uniform sampler2D fluid_heat_ramps : hint_default_transparent, filter_linear, repeat_disable;
@@ -80,17 +81,20 @@ bool fluid_shows_flow() {
 	return fluid_frame.w > 0.5 || (fluid_glow.y >= 0.0 && fluid_tone.w < 1.0);
 }
 
+// How much of a pixel at `uv` ink of this density fills, from 0 to 1.
+float fluid_cover(float fluid_density_, vec2 fluid_uv_) {
+	float fluid_gained_ = fluid_density_ * fluid_tone.y;
+	// A short ramp above the cutoff leaves no outline.
+	float fluid_ramp_ = clamp((fluid_gained_ - fluid_tone.z) / clamp(2.0 * fluid_tone.z, 1e-4, 0.08), 0.0, 1.0);
+	return min(fluid_gained_, 1.0) * fluid_clearance(fluid_uv_) * fluid_ramp_;
+}
+
 // The premultiplied colour that the controller shows for this ink and flow at `uv`.
 vec4 fluid_ink(vec4 fluid_ink_, vec4 fluid_flow_, vec2 fluid_uv_) {
-	float fluid_density_ = fluid_ink_.a * fluid_tone.y;
-	float fluid_cutoff_ = fluid_tone.z;
-	if (fluid_density_ <= fluid_cutoff_) {
+	if (fluid_ink_.a * fluid_tone.y <= fluid_tone.z) {
 		return vec4(0.0);
 	}
-	float fluid_cover_ = min(fluid_density_, 1.0) * fluid_clearance(fluid_uv_);
-	// A short ramp above the cutoff leaves no outline.
-	fluid_cover_ *= min((fluid_density_ - fluid_cutoff_) / clamp(2.0 * fluid_cutoff_, 1e-4, 0.08), 1.0);
-
+	float fluid_cover_ = fluid_cover(fluid_ink_.a, fluid_uv_);
 	vec3 fluid_color_ = fluid_ink_.rgb * (fluid_tone.x * clamp(fluid_ink_.a, 1.0, FLUID_BRIGHTEST) / fluid_ink_.a);
 	vec4 fluid_heat_ = fluid_heat_color(fluid_flow_.a);
 	fluid_color_ = mix(fluid_color_, fluid_heat_.rgb * fluid_tone.x, fluid_heat_.a);
@@ -107,6 +111,11 @@ vec4 fluid_ink(vec4 fluid_ink_, vec4 fluid_flow_, vec2 fluid_uv_) {
 	}
 	vec4 fluid_shown_ = vec4(fluid_color_ * fluid_opacity_ + fluid_light_ * fluid_glow.x, fluid_opacity_)
 		* fluid_cover_;
+	if (fluid_frame.z > 1.5) {
+		// This viewport is blended by its alpha later, so it gets what a sprite would leave.
+		float fluid_share_ = max(fluid_cover_ * min(fluid_opacity_ + fluid_glow.x, 1.0), 1e-6);
+		return vec4(fluid_to_linear(fluid_shown_ / fluid_share_).rgb * fluid_share_, fluid_shown_.a);
+	}
 	return fluid_frame.z > 0.0 ? fluid_for_hdr(fluid_shown_) : fluid_shown_;
 }
 

@@ -1,6 +1,6 @@
 //! What a brush gives a simulation in one frame.
 
-use glam::{Mat2, Vec2, Vec3, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec3, Vec4};
 
 use crate::Picture;
 
@@ -24,6 +24,26 @@ impl Pose {
     /// The stamp's centre on the paper.
     pub fn centre(&self) -> Vec2 {
         self.pivot + self.basis * self.offset
+    }
+}
+
+/// Where a brush is in a layer that the camera moves against the paper's: the screen for a pointer over the world,
+/// or the world for a node under a paper that stays on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bearing {
+    /// Its position in its own layer.
+    pub place: Vec2,
+    /// From there to the paper's layer. Only the camera changes this.
+    pub view: Affine2,
+    /// From the paper's layer to the paper.
+    pub to_paper: Affine2,
+}
+
+impl Bearing {
+    /// How the brush would have moved on the paper since `last`, had the camera always stood where it is now.
+    pub(crate) fn own_movement(&self, last: &Self) -> Vec2 {
+        let on_paper = |it: &Self| it.to_paper.transform_point2(self.view.transform_point2(it.place));
+        on_paper(self) - on_paper(last)
     }
 }
 
@@ -169,6 +189,10 @@ pub struct BrushInput {
     pub contact: Contact,
     /// Where it is now.
     pub pose: Pose,
+    /// `None` if the camera moves it and the paper alike.
+    pub bearing: Option<Bearing>,
+    /// Whether what it follows is mirrored on the paper. A change of this is a jump.
+    pub mirrored: bool,
     /// Its texture; `None` for a round stamp.
     pub stamp: Option<Stamp>,
     /// The sharpness of its edge; 1.25 is neutral.
@@ -206,6 +230,8 @@ impl BrushInput {
             key: (0, 0),
             contact,
             pose: Pose::circle(centre, radius),
+            bearing: None,
+            mirrored: false,
             stamp: None,
             hardness: 1.25,
             uniform: false,

@@ -23,7 +23,9 @@ mod simulation;
 mod trail;
 
 pub use area::Area;
-pub use brush::{Aim, BrushInput, Contact, Gradient, Mask, MaskSource, Paint, Pose, Push, Spray, Stamp};
+pub use brush::{
+    Aim, Bearing, BrushInput, Contact, Gradient, Mask, MaskSource, Paint, Pose, Push, Spray, Stamp,
+};
 pub use force::{ForceInput, ForceMode, ForceShape, PROFILE_SAMPLES, PathTable};
 pub use frame::{Dispatch, Extra, Frame};
 pub use layout::{Fields, FieldsId, Layout, MAX_FLOW_CELLS, MAX_SIDE, MIN_SIDE};

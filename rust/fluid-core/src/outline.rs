@@ -91,30 +91,41 @@ impl Outline {
     /// As the kernels read it, at least `least` pixels from its middle line. `None` if it is flat or has no slot.
     pub(crate) fn describe(&self, sheet: &mut Sheet, least: f32) -> Option<shared::Outline> {
         let area = sheet.area;
-        let basis = self.transform.matrix2;
+        let mut basis = self.transform.matrix2;
         let mut outline = shared::Outline {
             to_shape: area.inverse(basis)?,
             centre: area.place(self.transform.translation),
             bounds: Vec4::from(self.corners(area, least)),
             ..Default::default()
         };
-        let least = least / Vec2::new(basis.x_axis.length(), basis.y_axis.length());
+        let scale = Vec2::new(basis.x_axis.length(), basis.y_axis.length());
         match &self.form {
             Form::Capsule(radius, height) => {
-                outline.size = Vec2::new(radius.max(least.x), (0.5 * height - radius).max(0.0))
+                // It is stretched along each axis by itself, as it may be thin along only one.
+                let radius = radius.max(least / scale.max_element());
+                let straight = (0.5 * height - radius).max(0.0);
+                let half = scale * Vec2::new(radius, radius + straight);
+                basis *= Mat2::from_diagonal((least / half).max(Vec2::ONE));
+                (outline.to_shape, outline.size) = (area.inverse(basis)?, Vec2::new(radius, straight));
             }
             Form::Rectangle(size) => {
-                (outline.form, outline.size) = (OUTLINE_RECTANGLE, (0.5 * size).max(least))
+                (outline.form, outline.size) = (OUTLINE_RECTANGLE, (0.5 * size).max(least / scale))
             }
             Form::Picture(picture, size) => {
                 (outline.form, outline.size) = (OUTLINE_PICTURE, 0.5 * size);
                 outline.picture = sheet.slots.bind(picture, 1.0)?;
             }
-            Form::Polygon(edges) | Form::Lines(edges) => {
-                outline.form =
-                    if matches!(self.form, Form::Lines(_)) { OUTLINE_LINES } else { OUTLINE_POLYGON };
-                outline.size = Vec2::splat(least.max_element());
+            Form::Polygon(edges) => {
+                outline.form = OUTLINE_POLYGON;
                 outline.edges = sheet.frame.push_all(&edges.ends) + UVec2::new(0, edges.ends.len() as u32);
+            }
+            Form::Lines(edges) => {
+                // Their width is the paper's, whatever their scale.
+                let placed = |edge: &Vec4| Vec4::from((basis * edge.xy(), basis * edge.zw()));
+                let ends: Vec<_> = edges.ends.iter().map(placed).collect();
+                (outline.form, outline.size) = (OUTLINE_LINES, Vec2::splat(least));
+                outline.to_shape = area.inverse(Mat2::IDENTITY)?;
+                outline.edges = sheet.frame.push_all(&ends) + UVec2::new(0, ends.len() as u32);
             }
         }
         outline.bounds.is_finite().then_some(outline)

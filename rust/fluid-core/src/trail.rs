@@ -2,7 +2,7 @@
 
 use glam::{Mat2, Vec2};
 
-use crate::{Aim, BrushInput, Contact, Pose};
+use crate::{Aim, Bearing, BrushInput, Contact, Pose};
 
 /// A path is cut so finely that it strays at most this many pixels from the curve.
 const FLATNESS: f32 = 0.2;
@@ -22,6 +22,8 @@ const RESTING_SPEED: f32 = 1.0;
 /// What is remembered of a brush between frames.
 pub(crate) struct Trail {
     pose: Pose,
+    bearing: Option<Bearing>,
+    mirrored: bool,
     contact: Contact,
     /// The last movement, and the curvature measured where it began.
     chord: Option<Vec2>,
@@ -49,6 +51,8 @@ impl Trail {
     pub fn new(brush: &BrushInput) -> Self {
         Self {
             pose: brush.pose,
+            bearing: brush.bearing,
+            mirrored: brush.mirrored,
             contact: Contact::Lifted,
             chord: None,
             curvature: None,
@@ -73,7 +77,10 @@ impl Trail {
         if fresh {
             *self = Self { aim: self.aim, contact: brush.contact, ..Self::new(brush) };
         }
-        let (from, to) = (std::mem::replace(&mut self.pose, brush.pose), brush.pose);
+        let flipped = self.mirrored != brush.mirrored;
+        // A character that turns around has not swept its brush across to the other side.
+        let (from, to) = (if flipped { brush.pose } else { self.departure(brush) }, brush.pose);
+        (self.pose, self.bearing, self.mirrored) = (brush.pose, brush.bearing, brush.mirrored);
         let chord = to.pivot - from.pivot;
         let moving = chord.length() > RESTING_SPEED * delta;
         self.rested = if moving { 0.0 } else { self.rested + delta };
@@ -85,7 +92,7 @@ impl Trail {
 
         let last_aim = self.aim;
         self.steer(brush, if moving { chord } else { Vec2::ZERO });
-        let sweeps = brush.spray.is_some_and(|spray| spray.sweeps) && !fresh;
+        let sweeps = brush.spray.is_some_and(|spray| spray.sweeps) && !fresh && !flipped;
         let sweep = if sweeps && last_aim != Vec2::ZERO && self.aim != Vec2::ZERO {
             last_aim.angle_to(self.aim)
         } else {
@@ -96,6 +103,21 @@ impl Trail {
         let gradual = brush.interpolates_basis && from.basis.determinant() * to.basis.determinant() > 0.0;
         let spin = gradual.then(|| from.basis.x_axis.angle_to(to.basis.x_axis));
         Path { from, to, bend, spin, aim: self.aim, sweep, fresh }
+    }
+
+    /// Where this frame's stroke starts. A camera that follows the brush shortens it, but no camera lengthens it.
+    fn departure(&self, brush: &BrushInput) -> Pose {
+        let Some((now, last)) = brush.bearing.zip(self.bearing).filter(|(now, last)| now.view != last.view)
+        else {
+            return self.pose;
+        };
+        let own = now.own_movement(&last);
+        if own.length() <= brush.pose.pivot.distance(self.pose.pivot) {
+            let shape = if now.view.matrix2 == last.view.matrix2 { self.pose } else { brush.pose };
+            Pose { pivot: brush.pose.pivot - own, ..shape }
+        } else {
+            self.pose
+        }
     }
 
     /// The turn of the arc over `chord`, from the circle through the last three positions.

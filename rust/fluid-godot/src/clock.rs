@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use godot::classes::Engine;
+use godot::classes::{Engine, SceneTreeTimer};
 use godot::prelude::*;
 
 use crate::preview;
@@ -37,6 +37,41 @@ impl Stepper {
 impl Drop for Stepper {
     fn drop(&mut self) {
         STEPPED.with_borrow_mut(|all| all.retain(|it| it.0 != self.0));
+    }
+}
+
+/// Measures frames as they last without `Engine.time_scale`. That is not the wall clock: Movie Maker fixes it.
+///
+/// Godot tells this length to no script, but takes it off the timers that ignore the time scale.
+pub struct UnscaledClock {
+    timer: Gd<SceneTreeTimer>,
+    wound_in_frame: u64,
+}
+
+impl UnscaledClock {
+    /// Three years, which a double still counts down to a hundredth of a microsecond.
+    const WOUND: f64 = 1e8;
+
+    /// `node` is in the tree.
+    pub fn new(node: &Node) -> Option<Self> {
+        let timer = node.get_tree().create_timer_ex(Self::WOUND).ignore_time_scale(true).done()?;
+        Some(Self { timer, wound_in_frame: Engine::singleton().get_process_frames() })
+    }
+
+    /// The mean length of the frames since the last call. It is 0 until Godot has next run its timers.
+    pub fn delta(&mut self) -> f64 {
+        let frame = Engine::singleton().get_process_frames();
+        let frames = frame - std::mem::replace(&mut self.wound_in_frame, frame);
+        let passed = Self::WOUND - self.timer.get_time_left();
+        self.timer.set_time_left(Self::WOUND);
+        passed / frames.max(1) as f64
+    }
+}
+
+impl Drop for UnscaledClock {
+    fn drop(&mut self) {
+        // The tree holds a timer until it runs out.
+        self.timer.set_time_left(0.0);
     }
 }
 

@@ -138,7 +138,9 @@ fn apply_force(parcel: ptr<function, Parcel>, force: Force) {
         blow(parcel, flow);
     }
     if force.vortex != 0.0 {
-        let around = perpendicular(direction_of(point - force.centre));
+        // It circles in the shape's own space, and so follows a stretched outline.
+        let offset = transformed(force.to_shape, point - force.centre);
+        let around = perpendicular(direction_of(vec2f(dot(force.to_shape.xy, offset), dot(force.to_shape.zw, offset))));
         blow(parcel, around * force.vortex * speed * min(depth / CORE, 1.0));
     }
 }

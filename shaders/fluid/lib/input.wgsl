@@ -55,6 +55,8 @@ struct Step {
     // The part of viscosity * dt / cell^2 that the divergence pass applies.
     viscosity: vec2f,
     time: f32,
+    // The last step's area unit in this step's. It keeps the flow's speed on the paper while the area is resized.
+    flow_scale: f32,
     // The share of the temperature that lasts the step.
     warmth_kept: f32,
     // The share of the last pressure impulse that is applied again.
@@ -196,7 +198,7 @@ struct Force {
     mode: u32,
     // Signed: radial forces blow when it is positive.
     strength: f32,
-    // Signed: positive turns clockwise on screen.
+    // Signed: positive turns clockwise on the paper.
     vortex: f32,
     // Where its PROFILE_SAMPLES strengths from centre to edge start in `words`; 0 for an even one.
     profile: u32,

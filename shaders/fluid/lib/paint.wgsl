@@ -4,7 +4,7 @@
 // Each segment takes the parcel from the coverage it had to the coverage it gets, so a stroke has one
 // density however it is cut into frames, and only a second pass adds to the first.
 
-import package::fluid::lib::input::{BRUSH_TEXTURED, Brush, SEGMENT_FRESH, Segment, has};
+import package::fluid::lib::input::{BRUSH_TEXTURED, Brush, SEGMENT_FRESH, SEGMENT_IMPULSE, Segment, has};
 import package::fluid::lib::stamp::{ink_color, stamp};
 import package::fluid::lib::touch::{Crossing, Touch, nearest_spot, painted};
 
@@ -25,7 +25,12 @@ fn paint(ink: vec4f, brush: Brush, segment: Segment, line: Crossing, touch: Touc
     }
     let own = ink_color(brush, line.start, touch.before.rgb) * touch.before.a;
     let dwell = exp(-DWELL_RATE * brush.overwrite * touch.exposure * touch.before.a * segment.duration);
-    return max(ink - own, vec4f(0.0)) * surviving(brush.overwrite, touch.before.a, touch.after.a) * dwell + laid;
+    var kept = surviving(brush.overwrite, touch.before.a, touch.after.a) * dwell;
+    if has(segment.flags, SEGMENT_IMPULSE) {
+        // A splat replaces no more than it lays, or a faint one would be an eraser.
+        kept = max(kept, 1.0 - laid.a / max(ink.a, 1e-6));
+    }
+    return max(ink - own, vec4f(0.0)) * kept + laid;
 }
 
 // The stamp, blurred beyond its edge: its colour, and coverage in alpha.

@@ -62,9 +62,12 @@ impl Simulation {
         }
         let is_boxed = |edge: usize| !matches!(settings.edges[edge], Edge::Open | Edge::Wrap);
         let wind = Vec2::select(BVec2::new(is_boxed(0), is_boxed(2)), Vec2::ZERO, settings.wind);
+        let before = self.area.replace(input.area).filter(|_| input.anchored);
+        let flow_scale = before.map_or(1.0, |before| before.unit() / input.area.unit());
         let mut step = Step {
+            flow_scale,
             wind,
-            gust: wind - std::mem::replace(&mut self.wind, wind),
+            gust: wind - flow_scale * std::mem::replace(&mut self.wind, wind),
             lift: settings.lift,
             shows_pressure: settings.shows_pressure.into(),
             weight: settings.weight + WIND_DRAG * (settings.wind - wind),
@@ -84,7 +87,7 @@ impl Simulation {
             speed_decay: settings.speed_decay,
             ..edges
         };
-        if let Some(before) = self.area.replace(input.area).filter(|_| input.anchored) {
+        if let Some(before) = before {
             (call.scroll_scale, call.scroll_shift) = input.area.scroll_from(before, self.fields.layout.ink);
         }
         // The last pressure does not fit edges that have moved. As a first guess it would do more harm than good.

@@ -7,10 +7,11 @@ use godot::prelude::*;
 
 use super::FluidBrushNode;
 use super::pointer::{MOUSE, Pointer, Pointers};
+use super::snapshot::Spot;
 use crate::complaints::find_node;
-use crate::controller::{MAX_WAITING, Paper};
+use crate::controller::{MAX_WAITING, Paper, Space};
 use crate::convert::{affine, vec2};
-use crate::drawn::{self, Placement};
+use crate::drawn::{self, Arrival, Placement};
 use crate::preview;
 use crate::properties::FAR;
 
@@ -25,6 +26,7 @@ pub(super) struct Emission {
     stroke: u32,
     /// What it followed in the last frame. Following something else is a new stroke.
     followed: Option<(InstanceId, i64)>,
+    arrival: Arrival,
     stopped: bool,
     elapsed: f64,
     /// Whether no frame has run since it entered the tree.
@@ -58,6 +60,7 @@ impl FluidBrushNode {
     #[func]
     pub(super) fn break_stroke(&mut self) {
         self.emission.stroke = self.emission.stroke.wrapping_add(1);
+        self.emission.arrival = Arrival::default();
     }
 }
 
@@ -102,11 +105,13 @@ impl FluidBrushNode {
     }
 
     /// From the space of waiting stamps to global pixels. An effect is often put in place after its `_ready`
-    /// has called `emit_once()`, so the stamps of its first frame go with the brush's parent.
+    /// has called `emit_once()`, so the stamps of its first frame go with the brush's parent. Later ones go with its
+    /// parallax node, which the camera may yet move.
     fn stamp_space(&self) -> Affine2 {
         let parent = self.base().get_parent().filter(|_| self.emission.spawned);
         let parent = parent.and_then(|parent| parent.try_cast::<CanvasItem>().ok());
-        parent.map_or(Affine2::IDENTITY, |parent| affine(parent.get_global_transform()))
+        let space = parent.or_else(|| Some(drawn::parallax_placement(&self.to_gd().upcast())?.0));
+        space.map_or(Affine2::IDENTITY, |space| affine(space.get_global_transform()))
     }
 
     fn is_pressed(&self) -> bool {
@@ -127,14 +132,15 @@ impl FluidBrushNode {
             && matches!(self.spray_direction_mode, Self::SPRAY_MOTION | Self::SPRAY_VELOCITY)
     }
 
-    /// Where the item at `path`, the property `subject`, is drawn on the brush's canvas.
+    /// Where the item at `path`, the property `subject`, is drawn on the paper.
     pub(super) fn locate(
         &self,
+        paper: &Paper,
         subject: &'static str,
         path: &NodePath,
     ) -> Option<(Gd<CanvasItem>, Placement)> {
         let item = self.complaints.find::<CanvasItem>(&self.base(), subject, path)?;
-        let placed = drawn::placement_for(&item, &self.base());
+        let placed = paper.place(&item, &self.base());
         Some((item, placed))
     }
 
@@ -147,9 +153,9 @@ impl FluidBrushNode {
             .then_some(())?;
 
         let this: Gd<CanvasItem> = self.to_gd().upcast();
-        let own = drawn::placement(&this);
+        let own = paper.place(&this, &self.base());
         let (item, placed) = match self.emit_mode {
-            Self::EMIT_MODE_TARGET_NODE => self.locate("emit_target_path", &self.emit_target_path)?,
+            Self::EMIT_MODE_TARGET_NODE => self.locate(paper, "emit_target_path", &self.emit_target_path)?,
             _ => (this, own),
         };
         if !(own.transform.is_finite() && placed.transform.is_finite()) {
@@ -161,54 +167,82 @@ impl FluidBrushNode {
         if std::mem::replace(&mut self.emission.followed, followed) != followed {
             self.break_stroke();
         }
-        let template = self.snapshot(paper, paper.from_global * own.transform)?;
+        let template = self.snapshot(paper, own.transform)?;
+        let followed = self.spot_of(paper, &item, placed.transform, template.radius());
         let stroke = self.emission.stroke.wrapping_add(placed.resets);
-        let mut add = |finger: u32, contact: Contact, global: Vec2| {
-            let position = paper
-                .from_global
-                .transform_point2(global)
-                .clamp(Vec2::splat(-FAR as f32), Vec2::splat(FAR as f32));
-            inputs.extend(position.is_finite().then(|| template.at(finger, contact, position)));
+        let mut add = |finger: u32, contact: Contact, spot: Spot| {
+            let position = spot.position.clamp(Vec2::splat(-FAR as f32), Vec2::splat(FAR as f32));
+            inputs.extend(
+                position.is_finite().then(|| template.at(finger, contact, Spot { position, ..spot })),
+            );
         };
         let here = match cue {
             Some(cue) => {
-                let (contact, here) = self.rehearse(&cue, paper, placed.transform.translation, stroke);
-                add(MOUSE, contact, here);
-                here
+                let (contact, position) = self.rehearse(&cue, paper, followed.position, stroke);
+                add(MOUSE, contact, Spot::at(position));
+                position
             }
-            None => self.add_strokes(stroke, placed.transform, &mut add),
+            None => self.add_strokes(paper, stroke, followed, &mut add),
         };
-        for place in &self.emission.stamps {
-            add(
-                MOUSE,
-                Contact::Stamp,
-                place.map_or(here, |place| self.stamp_space().transform_point2(place)),
-            );
+        if !self.emission.stamps.is_empty() {
+            let to_paper = paper.from_global * self.stamp_space();
+            for place in &self.emission.stamps {
+                add(
+                    MOUSE,
+                    Contact::Stamp,
+                    Spot::at(place.map_or(here, |place| to_paper.transform_point2(place))),
+                );
+            }
         }
         Some(())
     }
 
-    /// Adds a stroke for the followed node, or for each pointer, and returns the last one's global position.
-    fn add_strokes(&self, stroke: u32, followed: Affine2, add: &mut impl FnMut(u32, Contact, Vec2)) -> Vec2 {
+    /// Where a stamp of `radius` emits for `item`, which is drawn at `placed` on the paper.
+    fn spot_of(&mut self, paper: &Paper, item: &Gd<CanvasItem>, placed: Affine2, radius: f32) -> Spot {
+        let this = self.to_gd().upcast::<CanvasItem>();
+        let arrived = || paper.place_undrawn(item, &this).translation;
+        // A shorter way is no streak, and there the stamp stays on the drawn sprite.
+        let jumped =
+            self.emission.arrival.has_jumped(|| arrived().distance(placed.translation) > 2.0 * radius);
+        let position = if jumped { arrived() } else { placed.translation };
+        // The brush itself is in its sibling's layer.
+        let may_be_apart = paper.space == Space::Screen || self.emit_mode == Self::EMIT_MODE_TARGET_NODE;
+        let bearing = may_be_apart.then(|| paper.item_bearing(item, &this)).flatten();
+        Spot { position, bearing, mirrored: placed.matrix2.determinant() < 0.0 }
+    }
+
+    /// Adds a stroke for the followed node, or for each pointer, and returns the last one's position.
+    fn add_strokes(
+        &self,
+        paper: &Paper,
+        stroke: u32,
+        followed: Spot,
+        add: &mut impl FnMut(u32, Contact, Spot),
+    ) -> Vec2 {
         let clicks = self.emit_trigger == Self::EMIT_TRIGGER_CLICK;
         let contact = |paints: bool, presses: u32| {
             if paints { Contact::Stroke(stroke.wrapping_add(presses)) } else { Contact::Lifted }
         };
-        let mut here = followed.translation;
+        let mut position = followed.position;
         if self.emit_mode != Self::EMIT_MODE_MOUSE {
             let presses = self.emission.pointers.all.iter().map(|pointer| pointer.presses).max().unwrap_or(0);
-            add(MOUSE, contact(self.is_triggered(), if clicks { presses } else { 0 }), here);
-            return here;
+            add(MOUSE, contact(self.is_triggered(), if clicks { presses } else { 0 }), followed);
+            return position;
         }
-        let to_global = drawn::inverse(affine(self.base().get_canvas_transform()));
+        let to_paper = match paper.space {
+            Space::Screen => Affine2::IDENTITY,
+            _ => paper.from_global * drawn::inverse(drawn::canvas_transform(&self.base())),
+        };
         for pointer in &self.emission.pointers.all {
-            here = to_global.transform_point2(pointer.position);
+            position = to_paper.transform_point2(pointer.position);
+            let bearing = paper.screen_bearing(pointer.position, &self.base());
+            let spot = Spot { position, bearing, mirrored: to_paper.matrix2.determinant() < 0.0 };
             let paints = if clicks { pointer.is_down() } else { self.is_triggered() };
             // A finger that lands again is a new stroke under any trigger.
             let presses = if clicks || pointer.id != MOUSE { pointer.presses } else { 0 };
-            add(pointer.id, contact(paints, presses), here);
+            add(pointer.id, contact(paints, presses), spot);
         }
-        here
+        position
     }
 
     /// Ends a frame in which its controllers, if it has any, simulated `elapsed` seconds.

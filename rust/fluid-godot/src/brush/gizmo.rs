@@ -40,8 +40,8 @@ impl FluidBrushNode {
                 Self::ROTATION_NODE_CAPTURE => placed(&self.emit_target_path),
                 _ => placed(&self.brush_rotation_node_path),
             };
-            let orientation =
-                turner.map_or(Orientation::upright(own.matrix2), |it| Orientation::of(it.matrix2));
+            let orientation = turner
+                .map_or(Orientation::upright(&self.base(), own.matrix2), |it| Orientation::of(it.matrix2));
             let mut radius = self.input_radius as f32 * area.unit();
             let basis = self.outline_basis(orientation, radius);
             let stamp = space * Affine2::from_mat2_translation(basis, centre);
@@ -59,9 +59,9 @@ impl FluidBrushNode {
             radius = basis.x_axis.length().max(basis.y_axis.length());
 
             let aim = match self.spray_direction_mode {
-                Self::SPRAY_FIXED => {
-                    Some(Orientation::upright(own.matrix2).turn * vec2(self.spray_fixed_direction))
-                }
+                Self::SPRAY_FIXED => Some(
+                    Orientation::upright(&self.base(), own.matrix2).turn * vec2(self.spray_fixed_direction),
+                ),
                 Self::SPRAY_TO_TARGET => placed(&self.spray_target_path).map(|it| it.translation - centre),
                 _ => None,
             };

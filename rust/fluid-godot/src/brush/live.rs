@@ -87,14 +87,14 @@ impl Live {
 impl FluidBrushNode {
     /// The look of the node at `emit_target_path`. `None` while it draws nothing.
     pub(super) fn captured_shape(&mut self, paper: &Paper, own: Affine2, radius: f32) -> Option<Shape> {
-        let (target, placed) = self.locate("emit_target_path", &self.emit_target_path)?;
+        let (target, placed) = self.locate(paper, "emit_target_path", &self.emit_target_path)?;
         let to_target = drawn::inverse(drawn::placement(&target).transform);
         to_target.is_finite().then_some(())?;
         let first = self.mirror_target(&target, to_target);
         let content = self.live.content?;
 
-        let on_paper = paper.from_global.matrix2 * placed.transform.matrix2;
-        let Orientation { turn, scale } = Orientation::upright(on_paper);
+        let on_paper = placed.transform.matrix2;
+        let Orientation { turn, scale } = Orientation::upright(&target, on_paper);
         let turn = match self.brush_rotation_source {
             Self::ROTATION_FIXED => turn,
             _ => self.stamp_orientation(paper, own).turn,
@@ -146,11 +146,12 @@ impl FluidBrushNode {
         let (stage, first) = self.live.begin(Self::SHAPE_GLOBAL_TEXTURE);
         if first {
             stage.lay_over(&picture);
+            let to_texels = affine(viewport.get_final_transform());
             self.update_mirror(&Request {
                 roots: &[viewport.upcast()],
                 drawn: Drawn::Hidden,
                 clipped: true,
-                to_mirror: &|item| affine(item.get_viewport_transform()),
+                to_mirror: &|item| to_texels * drawn::canvas_transform(item),
             });
         }
         Some(self.live.stage.as_ref()?.read(picture.size))

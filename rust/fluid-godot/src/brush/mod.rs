@@ -14,6 +14,7 @@ use godot::classes::Texture2D;
 use godot::prelude::*;
 
 pub use self::snapshot::splat;
+pub use self::stamp::is_unfiltered;
 use crate::properties::{Any, Choices, Each, FAR, Switch, checked_class};
 use crate::scheduler::Membership;
 
@@ -136,19 +137,22 @@ checked_class! {
         /// Where the colour comes from: [member input_color], [member gradient_texture], or the stamp's own texture.
         #[export(enum = (Solid, Gradient, BrushTexture))]
         inject_color_mode: i64 = Self::COLOR_SOLID => Choices(3);
-        /// The ink's colour. Its alpha multiplies the density.
+        /// The ink's colour. Its alpha multiplies the density, so a transparent colour erases; see
+        /// [member inject_blend]. To only push the fluid, turn off [member emit_dye].
         #[export]
         input_color: Color = Color::from_rgb(0.8, 0.9, 1.0) => Each(0.0..=MAX_COLOR);
-        /// The density at the stamp's centre. 1 is opaque; more is brighter and lasts longer.
+        /// The density at the stamp's centre. 1 is opaque; more is brighter and lasts longer. 0 erases.
         #[export(range = (0.0, 5.0, 0.01, or_greater))]
         inject_strength: f64 = 1.0 => 0.0..=100.0;
         /// Fills the whole stamp at full strength, whatever its softness. A texture's colours become white.
         #[export]
         uniform_paint: bool = false => Any;
-        /// What happens to the ink below: 0 replaces it, 1 adds to it until it burns to white.
+        /// What happens to the ink below: 0 replaces it, 1 adds to it until it burns to white. With an
+        /// [member inject_strength] of 0 the brush is an eraser, and this is the share of the ink that a pass leaves.
         #[export(range = (0.0, 1.0, 0.01))]
         inject_blend: f64 = BLEND => 0.0..=1.0;
-        /// The sharpness of the stamp's edge: 0.5 is an airbrush, 8 a pen.
+        /// The sharpness of the stamp's edge: 0.5 is an airbrush, 8 a pen. A texture or a capture keeps its own edge
+        /// at 1.25; more makes its translucent parts denser, and less makes them fainter.
         #[export(range = (0.1, 10.0, 0.01, or_greater))]
         edge_hardness: f64 = 1.25 => 0.01..=1000.0;
         /// How far its colour seeps into the ink around the stamp. Bare paper stays bare.

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use super::FluidBrushNode;
 use crate::controller::Paper;
 use crate::convert::vec2;
+use crate::drawn;
 use crate::preview::{Cue, Motion};
 
 impl FluidBrushNode {
@@ -15,17 +16,18 @@ impl FluidBrushNode {
         self.duration
     }
 
-    /// How it touches the paper in the preview, and where in global pixels. It stands at `place`.
+    /// How it touches the paper in the preview, and where on it. It stands at `place`.
     pub(super) fn rehearse(&self, cue: &Cue, paper: &Paper, place: Vec2, stroke: u32) -> (Contact, Vec2) {
         let by_mouse = self.emit_mode == Self::EMIT_MODE_MOUSE;
-        let to_global = crate::drawn::inverse(paper.from_global);
-        let sway = to_global.transform_vector2(cue.sway(paper.area.size));
+        let sway = cue.sway(paper.area.size);
         let position = match cue.motion {
-            Motion::Auto | Motion::All if by_mouse => {
-                to_global.transform_point2(paper.area.origin + 0.5 * paper.area.size) + sway
-            }
+            Motion::Auto | Motion::All if by_mouse => paper.area.origin + 0.5 * paper.area.size + sway,
             Motion::All => place + sway,
-            Motion::Pointer => vec2(self.base().get_global_mouse_position()),
+            Motion::Pointer => {
+                let on_screen = self.base().get_canvas_transform() * self.base().get_global_mouse_position();
+                let to_global = drawn::inverse(drawn::canvas_transform(&self.base()));
+                (paper.from_global * to_global).transform_point2(vec2(on_screen))
+            }
             Motion::Auto | Motion::Still => place,
         };
         let contact = if self.emit_trigger == Self::EMIT_TRIGGER_SIGNAL {

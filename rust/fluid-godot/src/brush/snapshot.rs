@@ -1,6 +1,6 @@
 //! A brush's settings as the solver takes them.
 
-use fluid_core::{Aim, BrushInput, Contact, Gradient, Paint, Push, Spray, artistic};
+use fluid_core::{Aim, Bearing, BrushInput, Contact, Gradient, Paint, Pose, Push, Spray, artistic};
 use glam::{Affine2, Vec2, Vec4};
 use godot::prelude::*;
 
@@ -18,11 +18,35 @@ pub(super) struct Template {
     spray_target: Option<Vec2>,
 }
 
+/// Where a brush emits.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    /// On the paper.
+    pub position: Vec2,
+    pub bearing: Option<Bearing>,
+    /// Whether what it follows is mirrored on the paper.
+    pub mirrored: bool,
+}
+
+impl Spot {
+    /// A point of the paper that belongs to no node or pointer.
+    pub fn at(position: Vec2) -> Self {
+        Self { position, bearing: None, mirrored: false }
+    }
+}
+
 impl Template {
-    pub fn at(&self, finger: u32, contact: Contact, position: Vec2) -> BrushInput {
-        let mut input = BrushInput { key: (self.input.key.0, finger), contact, ..self.input };
+    /// The radius of a circle as large as the stamp.
+    pub fn radius(&self) -> f32 {
+        self.input.pose.basis.determinant().abs().sqrt()
+    }
+
+    pub fn at(&self, finger: u32, contact: Contact, spot: Spot) -> BrushInput {
+        let mut input =
+            BrushInput { key: (self.input.key.0, finger), contact, mirrored: spot.mirrored, ..self.input };
         if self.anchor == Anchor::Emitter {
-            input.pose.pivot += position;
+            input.pose.pivot += spot.position;
+            input.bearing = spot.bearing;
         }
         if let (Some(spray), Some(target)) = (&mut input.spray, self.spray_target) {
             spray.aim = Aim::Direction(target - input.pose.centre());
@@ -32,11 +56,12 @@ impl Template {
 }
 
 /// One stamp that fades like a default brush's, on the paper.
-pub fn splat(position: Vec2, radius: f32, color: Vec4, velocity: Vec2) -> BrushInput {
+pub fn splat(pose: Pose, color: Vec4, velocity: Vec2) -> BrushInput {
     BrushInput {
-        paint: Some(paint(color, BLEND, DYE_DISSIPATION, DYE_EVAPORATION, DYE_DIFFUSION)),
+        pose,
+        paint: (color.w > 0.0).then(|| paint(color, BLEND, DYE_DISSIPATION, DYE_EVAPORATION, DYE_DIFFUSION)),
         push: Push { drag: artistic::decay_rate(VELOCITY_DISSIPATION as f32), ..Default::default() },
-        ..BrushInput::round(Contact::Splat(velocity), position, radius, color)
+        ..BrushInput::round(Contact::Splat(velocity), pose.pivot, 0.0, color)
     }
 }
 
@@ -59,12 +84,17 @@ impl FluidBrushNode {
         let shape = self.shape(paper, own)?;
         let spray = self.spray(paper, own);
         let target = (spray.is_some() && self.spray_direction_mode == Self::SPRAY_TO_TARGET)
-            .then(|| self.locate("spray_target_path", &self.spray_target_path))
+            .then(|| self.locate(paper, "spray_target_path", &self.spray_target_path))
             .flatten();
         let input = BrushInput {
             key: (self.base().instance_id().to_i64() as u64, 0),
             contact: Contact::Lifted,
             pose: shape.pose,
+            // A stamp that fills a fitted area rests on the screen.
+            bearing: (shape.anchor == Anchor::Paper && paper.fitted)
+                .then(|| paper.screen_bearing(0.5 * vec2(self.base().get_viewport_rect().size), &self.base()))
+                .flatten(),
+            mirrored: false,
             stamp: shape.stamp,
             hardness: self.edge_hardness as f32,
             uniform: self.uniform_paint,
@@ -75,8 +105,7 @@ impl FluidBrushNode {
             quality: if self.continuous_ink_mode { self.continuous_ink_quality as u32 } else { 0 },
             interpolates_basis: self.interpolate_rotation,
         };
-        let spray_target =
-            target.map(|(_, placed)| paper.from_global.transform_point2(placed.transform.translation));
+        let spray_target = target.map(|(_, placed)| placed.transform.translation);
         Some(Template { input, anchor: shape.anchor, spray_target })
     }
 
@@ -128,9 +157,9 @@ impl FluidBrushNode {
             aim: match self.spray_direction_mode {
                 Self::SPRAY_MOTION => Aim::Motion,
                 Self::SPRAY_VELOCITY => Aim::Velocity,
-                Self::SPRAY_FIXED => {
-                    Aim::Direction(Orientation::upright(own.matrix2).turn * vec2(self.spray_fixed_direction))
-                }
+                Self::SPRAY_FIXED => Aim::Direction(
+                    Orientation::upright(&self.base(), own.matrix2).turn * vec2(self.spray_fixed_direction),
+                ),
                 _ => Aim::Direction(Vec2::ZERO),
             },
             keeps_direction: self.spray_keep_last_direction_when_idle && self.aims_by_motion(),

@@ -8,8 +8,8 @@ use godot::prelude::*;
 
 use super::FluidBrushNode;
 use crate::controller::Paper;
-use crate::convert::{vec2, vec4};
-use crate::pictures;
+use crate::convert::{affine, vec2, vec4};
+use crate::{drawn, pictures};
 
 /// What a shape's pivot is measured from.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,21 +42,33 @@ impl Orientation {
         }
     }
 
-    /// Without its rotation. A mirrored node is mirrored along the axis that leaves it the more upright.
-    pub fn upright(basis: Mat2) -> Self {
-        let flip = match (basis.determinant() < 0.0, basis.y_axis.y < 0.0) {
-            (false, _) => Vec2::ONE,
-            (true, false) => Vec2::new(-1.0, 1.0),
-            (true, true) => Vec2::new(1.0, -1.0),
+    /// The `basis` of `item` without its rotation. It is mirrored along the axis that leaves the node which mirrors
+    /// it the more upright.
+    pub fn upright(item: &CanvasItem, basis: Mat2) -> Self {
+        let flip = if basis.determinant() >= 0.0 {
+            Vec2::ONE
+        } else if mirror_of(item, basis).unwrap_or(basis).y_axis.y < 0.0 {
+            Vec2::new(1.0, -1.0)
+        } else {
+            Vec2::new(-1.0, 1.0)
         };
         Self { turn: Mat2::from_diagonal(flip), ..Self::of(basis) }
     }
 }
 
+/// The basis of the nearest node from `item` up that is mirrored in its parent, in the space that `basis` is in.
+fn mirror_of(item: &CanvasItem, basis: Mat2) -> Option<Mat2> {
+    let local = affine(item.get_transform()).matrix2;
+    if local.determinant() < 0.0 {
+        return Some(basis);
+    }
+    mirror_of(&*drawn::carrier(item)?, basis * local.try_inverse()?)
+}
+
 impl FluidBrushNode {
     /// `own` takes the node's space to the paper. `None` if something that the shape needs is missing.
     pub(super) fn shape(&mut self, paper: &Paper, own: Affine2) -> Option<Shape> {
-        let radius = self.input_radius as f32 * paper.area.unit();
+        let radius = self.input_radius as f32 * paper.unit;
         let overlays = self.brush_shape == Self::SHAPE_GLOBAL_TEXTURE && self.global_texture_include_hidden;
         self.live
             .keep_for((overlays || self.brush_shape == Self::SHAPE_NODE_CAPTURE).then_some(self.brush_shape));
@@ -117,9 +129,9 @@ impl FluidBrushNode {
         let picture = self.viewport_picture(viewport)?;
         let stamp =
             Stamp { content_motion: self.global_texture_use_content_motion, ..self.stamp_of(picture) };
-        let half = 0.5 * paper.area.size;
+        let half = 0.5 * paper.frame.size;
         let pose =
-            Pose { pivot: paper.area.origin + half, basis: Mat2::from_diagonal(half), offset: Vec2::ZERO };
+            Pose { pivot: paper.frame.origin + half, basis: Mat2::from_diagonal(half), offset: Vec2::ZERO };
         Some(Shape { pose, stamp: Some(stamp), anchor: Anchor::Paper })
     }
 
@@ -153,16 +165,15 @@ impl FluidBrushNode {
         source: i64,
         path: (&'static str, &NodePath),
     ) -> Orientation {
+        let upright = || Orientation::upright(&self.base(), own.matrix2);
         let (subject, path) = match source {
-            Self::ROTATION_FIXED => return Orientation::upright(own.matrix2),
+            Self::ROTATION_FIXED => return upright(),
             Self::ROTATION_THIS_NODE => return Orientation::of(own.matrix2),
             Self::ROTATION_NODE_CAPTURE => ("emit_target_path", &self.emit_target_path),
             _ => path,
         };
-        let placed = self
-            .locate(subject, path)
-            .map(|(_, placed)| paper.from_global.matrix2 * placed.transform.matrix2);
-        placed.filter(Mat2::is_finite).map_or(Orientation::upright(own.matrix2), Orientation::of)
+        let placed = self.locate(paper, subject, path).map(|(_, placed)| placed.transform.matrix2);
+        placed.filter(Mat2::is_finite).map_or_else(upright, Orientation::of)
     }
 
     /// The picture with this brush's mask and colour mode.
@@ -192,7 +203,7 @@ impl FluidBrushNode {
 }
 
 /// Whether an item draws its textures as pixel art, by its own `texture_filter` or an inherited one.
-pub(super) fn is_unfiltered(item: &Gd<CanvasItem>) -> bool {
+pub fn is_unfiltered(item: &Gd<CanvasItem>) -> bool {
     use godot::classes::viewport::DefaultCanvasItemTextureFilter as Default;
     let ancestors = std::iter::successors(Some(item.clone()), |item| item.get_parent()?.try_cast().ok());
     match ancestors.map(|item| item.get_texture_filter()).find(|filter| *filter != TextureFilter::PARENT_NODE)

@@ -155,7 +155,7 @@ impl GroupNoiseCaptureViewport {
         match controller {
             Some(controller) => {
                 let placed = drawn::placement(&controller.clone().upcast()).transform;
-                controller.bind().area_on_paper(placed)
+                controller.bind().frame_on_paper(placed)
             }
             None => (Area { origin: -0.5 * size, size }, drawn::placement(&this).transform),
         }

@@ -13,7 +13,8 @@ use crate::properties::{Each, FAR, Rule};
 #[godot_api(secondary)]
 impl FluidSimulationController {
     /// Lays one round stamp of `color` at `position`, of `radius`, both in global pixels. It adds `velocity`, in
-    /// global pixels per second, to the flow at its centre, and fades like a default brush's ink.
+    /// global pixels per second, to the flow at its centre, and fades like a default brush's ink. It never thins
+    /// the ink that is there, so a transparent splat only pushes.
     #[func]
     fn splat(&mut self, position: Vector2, radius: f64, color: Color, velocity: Vector2) {
         let checks = [
@@ -38,6 +39,10 @@ impl FluidSimulationController {
             radius: radius as f32,
             color: vec4(color),
             velocity: vec2(velocity),
+            parallax: self
+                .parallax()
+                .map(|(_, layer, _)| layer)
+                .filter(|layer| crate::drawn::inverse(*layer).is_finite()),
         };
         self.run.splats.push(splat);
         self.stir();

@@ -5,10 +5,11 @@ use std::f64::consts::{PI, TAU};
 
 use fluid_core::Area;
 use glam::Affine2;
-use godot::classes::{CanvasItem, RenderingServer, Shader};
+use godot::classes::{CanvasItem, RenderingServer, Shader, Viewport};
 use godot::prelude::*;
 
 use super::feed::Fed;
+use super::glow_alpha::GlowAlpha;
 use super::ramps::{self, Ramp};
 use super::{FluidSimulationController, Paper, lighting};
 use crate::convert::{transform2d, vector2};
@@ -89,10 +90,29 @@ pub(super) fn users_material(item: &Gd<CanvasItem>) -> Option<Gd<godot::classes:
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Quad {
+pub(super) struct Quad {
     texture: Rid,
     area: Area,
     to_local: Affine2,
+}
+
+impl Quad {
+    pub fn draw(self, item: Rid) {
+        let mut server = RenderingServer::singleton();
+        let rect = Rect2::new(vector2(self.area.origin), vector2(self.area.size));
+        server.canvas_item_add_set_transform(item, transform2d(self.to_local));
+        server.canvas_item_add_texture_rect(item, rect, self.texture);
+        server.canvas_item_add_set_transform(item, Transform2D::IDENTITY);
+    }
+}
+
+/// How the ink's target blends, numbered as `fluid_frame.z` is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Blending {
+    Srgb,
+    Linear,
+    /// In linear light, in a viewport whose alpha is used later.
+    LinearTransparent,
 }
 
 /// What is drawn, so that only changes go to the RenderingServer.
@@ -100,6 +120,7 @@ struct Quad {
 pub(super) struct Display {
     quad: Option<Quad>,
     material: Option<Material>,
+    glow_alpha: Option<GlowAlpha>,
     /// What the preview shows instead of the ink.
     field: Option<FieldView>,
     /// The values sent, and the user's material that they went to.
@@ -137,6 +158,8 @@ impl FluidSimulationController {
             self.display.pulse_phase =
                 (self.display.pulse_phase + TAU * self.dye_glow_pulse_speed * f64::from(delta)) % TAU;
             self.update_material(area);
+        } else {
+            self.display.glow_alpha = None;
         }
         self.feed_materials(paper, area);
     }
@@ -146,7 +169,7 @@ impl FluidSimulationController {
         let kept = self.display.field.take();
         self.display.field = view.zip(self.display.quad).map(|(view, quad)| {
             let field = kept.unwrap_or_else(|| FieldView::new(&self.base()));
-            field.show(view, quad.texture, quad.area, quad.to_local, self.is_linear());
+            field.show(view, quad.texture, quad.area, quad.to_local, self.blending() != Blending::Srgb);
             field
         });
     }
@@ -162,22 +185,19 @@ impl FluidSimulationController {
         self.base_mut().queue_redraw();
     }
 
-    /// Whether it is drawn in linear light. Compatibility's HDR 2D has the range, but stays in sRGB.
-    fn is_linear(&self) -> bool {
-        self.base().get_viewport().is_some_and(|viewport| viewport.is_using_hdr_2d())
-            && crate::gpu::renders_with_device()
+    /// Compatibility's HDR 2D has the range, but stays in sRGB.
+    fn blending(&self) -> Blending {
+        let linear =
+            |viewport: &Gd<Viewport>| viewport.is_using_hdr_2d() && crate::gpu::renders_with_device();
+        match self.base().get_viewport().filter(linear) {
+            Some(viewport) if viewport.has_transparent_background() => Blending::LinearTransparent,
+            Some(_) => Blending::Linear,
+            None => Blending::Srgb,
+        }
     }
 
     pub(super) fn draw_ink(&self) {
-        let Some(Quad { texture, area, to_local }) = self.display.quad else { return };
-        let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
-        server.canvas_item_add_set_transform(item, transform2d(to_local));
-        server.canvas_item_add_texture_rect(
-            item,
-            Rect2::new(vector2(area.origin), vector2(area.size)),
-            texture,
-        );
-        server.canvas_item_add_set_transform(item, Transform2D::IDENTITY);
+        self.display.quad.iter().for_each(|quad| quad.draw(self.base().get_canvas_item()));
     }
 
     fn update_material(&mut self, area: Area) {
@@ -189,7 +209,7 @@ impl FluidSimulationController {
             // Without a material to inherit, ours must apply.
             server.canvas_item_set_use_parent_material(item, custom);
         }
-        let linear = self.is_linear();
+        let blending = self.blending();
         let shader = shader(self.is_lit() && !custom);
         let material = self.display.material.get_or_insert_with(Material::new).with_shader(shader);
         if !custom {
@@ -212,16 +232,31 @@ impl FluidSimulationController {
                 }
             }
         };
-        let values = self.uniforms(area, linear);
+        let values = self.uniforms(area, blending);
         send(&mut self.display.sent, UNIFORMS, values);
         // A user's material keeps what it was given in an earlier run, so it is told even when lighting is off.
         if self.is_lit() || custom {
-            let values = self.lighting_uniforms(linear);
+            let values = self.lighting_uniforms(blending != Blending::Srgb);
             send(&mut self.display.lighting_sent, lighting::UNIFORMS, values);
         }
+        self.update_glow_alpha(values, custom);
     }
 
-    pub(super) fn uniforms(&self, area: Area, hdr: bool) -> [Vector4; 3] {
+    fn update_glow_alpha(&mut self, uniforms: [Vector4; 3], custom: bool) {
+        let glows = !custom && (self.dye_glow_boost > 0.0 || self.dye_glow_pulse_strength > 0.0);
+        let is_transparent = || self.base().get_viewport().is_some_and(|it| it.has_transparent_background());
+        // A bake works the glow's alpha out itself.
+        let needed =
+            glows && (self.run.grouped || is_transparent()) && crate::clock::step_of(&self.base()).is_none();
+        let kept = self.display.glow_alpha.take();
+        self.display.glow_alpha = self.display.quad.filter(|_| needed).map(|quad| {
+            let glow_alpha = kept.unwrap_or_else(|| GlowAlpha::new(&self.base()));
+            glow_alpha.show(&self.to_gd().upcast(), quad, uniforms);
+            glow_alpha
+        });
+    }
+
+    pub(super) fn uniforms(&self, area: Area, blending: Blending) -> [Vector4; 3] {
         let throb = self.dye_glow_pulse_strength * self.display.pulse_phase.sin();
         let glow = self.dye_glow_boost * (1.0 + throb) + 0.25 * (self.dye_glow_pulse_strength + throb);
         let dye_mode = self.dye_glow_mode == Self::GLOW_DYE;
@@ -237,7 +272,7 @@ impl FluidSimulationController {
         [
             [self.dye_brightness, self.dye_alpha_gain, self.dye_alpha_cutoff, self.dye_base_ink_opacity],
             [glow.max(0.0), by_speed, hue_swing, hue_phase],
-            [sharpness.x, sharpness.y, f64::from(hdr), self.display.ramp.number() as f64],
+            [sharpness.x, sharpness.y, f64::from(blending as u8), self.display.ramp.number() as f64],
         ]
         .map(|values| Vector4::from_array(values.map(|value| value as f32)))
     }

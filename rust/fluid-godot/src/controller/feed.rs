@@ -10,7 +10,7 @@ use glam::{Affine2, Vec2};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
-use super::display::UNIFORMS;
+use super::display::{Blending, UNIFORMS};
 use super::{FluidSimulationController, Paper, ramps};
 
 const FIELDS: [(&str, Texture); 2] =
@@ -73,7 +73,7 @@ impl FluidSimulationController {
             ("fluid_flow_basis", Vector4::from_array(to_global.to_cols_array()).to_variant()),
         ];
         // Whether the colours end up in linear light is for the material's shader to say.
-        let looks = self.uniforms(area, false).map(|value| value.to_variant());
+        let looks = self.uniforms(area, Blending::Srgb).map(|value| value.to_variant());
         let (mut server, controller) = (RenderingServer::singleton(), self.base().instance_id());
         for material in wanted {
             let rid = material.get_rid();

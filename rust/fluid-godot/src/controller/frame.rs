@@ -1,13 +1,15 @@
 //! A controller's frame: taking buffers, waking, planning and falling asleep.
 
 use fluid_core::{
-    Area, BrushInput, Contact, ForceInput, Frame, Input, Layout, PICTURE_SLOTS, Simulation, Texture,
+    Area, BrushInput, Contact, ForceInput, Frame, Input, Layout, PICTURE_SLOTS, Pose, Simulation, Texture,
 };
-use glam::{Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
+use godot::classes::CanvasItem;
 use godot::prelude::*;
 
-use super::paper::RealClock;
-use super::{FluidSimulationController, Paper};
+use super::slack::Slack;
+use super::{FluidSimulationController, Paper, Space};
+use crate::clock::UnscaledClock;
 use crate::gpu::{Buffers, FluidTexture};
 use crate::held::Held;
 use crate::pool::Lease;
@@ -22,6 +24,8 @@ pub(super) struct Splat {
     pub radius: f32,
     pub color: Vec4,
     pub velocity: Vec2,
+    /// Where the controller's parallax node stood. The camera may move it before the splat lands.
+    pub parallax: Option<Affine2>,
 }
 
 /// A controller's running state.
@@ -43,7 +47,13 @@ pub(super) struct Run {
     space: (bool, bool),
     /// The area of the frame before the latest.
     earlier_area: Option<Area>,
-    pub clock: RealClock,
+    /// While it runs with `ignore_time_scale`.
+    pub clock: Option<UnscaledClock>,
+    /// The nearest parallax node above it, while it is in the tree.
+    pub parallax: Option<Gd<CanvasItem>>,
+    pub slack: Slack,
+    /// Whether it is inside a `CanvasGroup`.
+    pub grouped: bool,
     reach: Reach,
 }
 
@@ -152,16 +162,20 @@ impl FluidSimulationController {
         let max_speed = self.max_velocity as f32 * paper.area.unit();
         let run = &mut self.run;
         if paper.from_global.is_finite() {
-            let scale = paper.from_global.matrix2.determinant().abs().sqrt();
             brushes.extend(run.splats.drain(..).map(|splat| {
-                let velocity =
-                    paper.from_global.transform_vector2(splat.velocity).clamp_length_max(max_speed);
-                crate::brush::splat(
-                    paper.from_global.transform_point2(splat.position),
-                    splat.radius * scale,
-                    splat.color,
-                    velocity,
-                )
+                let to_paper = match splat.parallax.filter(|_| paper.parallax.is_some()) {
+                    Some(then) if paper.space != Space::Screen => {
+                        paper.from_layer * crate::drawn::inverse(then)
+                    }
+                    _ => paper.from_global,
+                };
+                let pose = Pose {
+                    pivot: to_paper.transform_point2(splat.position),
+                    basis: to_paper.matrix2 * splat.radius,
+                    offset: Vec2::ZERO,
+                };
+                let velocity = to_paper.transform_vector2(splat.velocity).clamp_length_max(max_speed);
+                crate::brush::splat(pose, splat.color, velocity)
             }));
         }
         if run.started.is_none() || paper.delta == 0.0 {

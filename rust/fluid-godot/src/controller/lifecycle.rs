@@ -6,6 +6,8 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::FluidSimulationController;
+use crate::clock::UnscaledClock;
+use crate::drawn;
 use crate::scheduler::{Member, Membership};
 
 // Notifications rather than `ready` and the like, which a script that extends the class would replace.
@@ -41,6 +43,9 @@ impl FluidSimulationController {
     pub fn rejoin(&mut self) {
         self.leave();
         self.membership = Membership::join(Member::Controller(self.to_gd()));
+        self.run.parallax = drawn::parallax_above(&self.base());
+        self.run.grouped = drawn::ancestors(&self.base()).any(|item| item.is_class("CanvasGroup"));
+        self.keep_clock();
         if self.membership.is_some() {
             self.run.lift_brushes();
             if !self.use_deferred_init {
@@ -51,6 +56,7 @@ impl FluidSimulationController {
 
     /// In the editor it keeps nothing while it does not run.
     fn leave(&mut self) {
+        (self.run.clock, self.run.parallax) = (None, None);
         if self.membership.take().is_some() && Engine::singleton().is_editor_hint() {
             self.erase();
             self.run.release();
@@ -69,7 +75,15 @@ impl FluidSimulationController {
     }
 
     pub(super) fn changed(&mut self, _property: &str) {
+        self.keep_clock();
         self.stir();
+    }
+
+    fn keep_clock(&mut self) {
+        let wanted = self.ignore_time_scale && self.membership.is_some();
+        if wanted != self.run.clock.is_some() {
+            self.run.clock = wanted.then(|| UnscaledClock::new(&self.base())).flatten();
+        }
     }
 
     pub(super) fn stir(&self) {

@@ -5,11 +5,13 @@ mod display;
 mod feed;
 mod frame;
 mod gizmo;
+mod glow_alpha;
 mod inspector;
 mod lifecycle;
 mod lighting;
 mod paper;
 mod ramps;
+mod slack;
 mod snapshot;
 
 use godot::classes::{Gradient, ShaderMaterial};
@@ -17,7 +19,7 @@ use godot::prelude::*;
 
 pub use self::display::{default_shader, shut_down};
 pub use self::frame::{Event, MAX_WAITING};
-pub use self::paper::Paper;
+pub use self::paper::{Paper, Space};
 use crate::properties::{Any, Choices, Each, FAR, Items, List, Switch, checked_class};
 use crate::scheduler::Membership;
 use crate::world::LAYERS;
@@ -56,7 +58,8 @@ checked_class! {
         #[export]
         centered: bool = true => Any;
         /// Leaves ink where it was laid while the area follows the node's position, as a trail needs.
-        /// Otherwise the ink moves, turns and scales with the node.
+        /// Otherwise the ink moves, turns and scales with the node. Under a [Parallax2D] or a [ParallaxLayer], the
+        /// ink stays in that layer.
         #[export]
         world_space: bool = false => Any;
         /// What the edges do: let ink out, hold it in, or bring it in on the other side.
@@ -90,7 +93,7 @@ checked_class! {
         /// Stops all work when no brush emits and no visible ink is left.
         #[export]
         auto_sleep_enabled: bool = true => Any;
-        /// Runs in real time whatever [member Engine.time_scale] is.
+        /// Runs at full speed whatever [member Engine.time_scale] is, as a [Timer] that ignores it does.
         #[export]
         ignore_time_scale: bool = false => Any;
         /// Frees the effect's scene after [signal finished]: this node's owner, or else its parent. The running

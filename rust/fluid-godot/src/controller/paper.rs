@@ -1,25 +1,51 @@
 //! Where a controller's area lies in a frame.
 
-use fluid_core::{Area, Layout, MAX_SIDE};
+use fluid_core::{Area, Bearing, Layout, MAX_SIDE};
 use glam::{Affine2, Vec2};
-use godot::classes::{Engine, ProjectSettings};
+use godot::classes::{CanvasItem, Engine, ProjectSettings};
 use godot::prelude::*;
 
 use super::FluidSimulationController;
+use super::slack::Slack;
+use crate::clock::UnscaledClock;
 use crate::convert::{affine, uvec2, vec2};
-use crate::drawn;
+use crate::drawn::{self, Placement};
+
+/// What a controller's ink stays on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Space {
+    /// The controller.
+    Own,
+    /// Its layer, with `world_space`.
+    World,
+    /// The screen, with `auto_fit_to_window` alone.
+    Screen,
+}
 
 /// A controller's paper in one frame, with all that brushes and effects need to know of the controller.
 ///
-/// The paper is the controller's own space; the canvas with `world_space`; or the screen with
-/// `auto_fit_to_window` alone.
+/// A layer is what a camera moves as one: a canvas, all that a parallax node carries, or the screen.
 pub struct Paper {
+    pub space: Space,
     pub area: Area,
+    /// The area without the slack that a fitted one has while the view's size changes.
+    pub frame: Area,
     pub layout: Layout,
+    /// Whether the area is fitted to the view.
+    pub fitted: bool,
+    /// The pixels in a shorter side of the area. A fitted one grows to hold a turned view, which does not count.
+    pub unit: f32,
     /// From global pixels to the paper.
     pub from_global: Affine2,
     /// From the paper to the controller's drawn space.
     pub to_local: Affine2,
+    /// The parallax node that carries the controller.
+    pub parallax: Option<InstanceId>,
+    /// From global pixels to the paper's layer, and on from there to the paper.
+    to_layer: Affine2,
+    pub(super) from_layer: Affine2,
+    /// The ancestor that the paper moves with, and the way from its space to the paper.
+    mount: Option<(InstanceId, Affine2)>,
     /// The seconds that this frame simulates.
     pub delta: f32,
     pub input_add_scale: f32,
@@ -30,7 +56,69 @@ pub struct Paper {
     pub path_density: u32,
 }
 
+impl Paper {
+    /// Where `item` is drawn on the paper. `viewer` is on the controller's canvas.
+    pub fn place(&self, item: &Gd<CanvasItem>, viewer: &CanvasItem) -> Placement {
+        let mounted =
+            self.mount.and_then(|(id, to_paper)| Some((to_paper, drawn::placement_under(item, id)?)));
+        let (to_paper, placed) =
+            mounted.unwrap_or_else(|| (self.from_global, drawn::placement_for(item, viewer)));
+        Placement { transform: to_paper * placed.transform, ..placed }
+    }
+
+    /// The same where its node is, which under physics interpolation is up to a tick ahead.
+    pub fn place_undrawn(&self, item: &Gd<CanvasItem>, viewer: &CanvasItem) -> Affine2 {
+        // An item that the paper's mount carries is ahead only by its own move.
+        let mounted = self.mount.filter(|(id, _)| drawn::placement_under(item, *id).is_some());
+        let to_paper = mounted.map_or(self.from_global * drawn::canvas_to(item, viewer), |(id, to_paper)| {
+            to_paper * drawn::inverse(affine(Gd::<CanvasItem>::from_instance_id(id).get_global_transform()))
+        });
+        to_paper * affine(item.get_global_transform())
+    }
+
+    /// The bearing of a point of the screen, unless the paper is the screen.
+    pub fn screen_bearing(&self, place: Vec2, viewer: &CanvasItem) -> Option<Bearing> {
+        (self.space != Space::Screen)
+            .then(|| self.bearing(place, drawn::inverse(drawn::canvas_transform(viewer))))
+    }
+
+    /// The bearing of `item`, unless it is in the paper's layer.
+    pub fn item_bearing(&self, item: &Gd<CanvasItem>, viewer: &CanvasItem) -> Option<Bearing> {
+        let carried = drawn::parallax_placement(item);
+        let parallax = carried.as_ref().map(|(parallax, _)| parallax.instance_id());
+        let apart = self.space == Space::Screen
+            || parallax != self.parallax
+            || item.get_canvas() != viewer.get_canvas();
+        apart.then(|| {
+            let (placed, to_canvas) = match carried {
+                Some((parallax, placed)) => (placed, drawn::placement(&parallax).transform),
+                None => (drawn::placement(item), Affine2::IDENTITY),
+            };
+            self.bearing(placed.transform.translation, drawn::canvas_to(item, viewer) * to_canvas)
+        })
+    }
+
+    fn bearing(&self, place: Vec2, to_global: Affine2) -> Bearing {
+        Bearing { place, view: self.to_layer * to_global, to_paper: self.from_layer }
+    }
+}
+
 impl FluidSimulationController {
+    fn space(&self) -> Space {
+        match (self.world_space, self.auto_fit_to_window) {
+            (true, _) => Space::World,
+            (false, true) => Space::Screen,
+            (false, false) => Space::Own,
+        }
+    }
+
+    /// The parallax node that carries it, that node's way to global pixels, and its own place in that node's space.
+    pub(super) fn parallax(&self) -> Option<(InstanceId, Affine2, Affine2)> {
+        let node = self.run.parallax.as_ref()?;
+        let placed = drawn::placement_under(&self.to_gd().upcast(), node.instance_id())?;
+        Some((node.instance_id(), drawn::placement(node).transform, placed.transform))
+    }
+
     /// The size of what the viewport shows, if the area is fitted to it.
     fn view_size(&self) -> Option<Vec2> {
         (self.auto_fit_to_window && self.base().is_inside_tree()).then(|| self.window_size().max(Vec2::ONE))
@@ -73,23 +161,40 @@ impl FluidSimulationController {
         }
     }
 
-    /// The area, and the way from its paper to global pixels, for the node drawn at `placed`.
-    pub fn area_on_paper(&self, placed: Affine2) -> (Area, Affine2) {
+    /// The area without its slack, and the way from its paper to global pixels, for the node drawn at `placed`.
+    pub fn frame_on_paper(&self, placed: Affine2) -> (Area, Affine2) {
         let view = self.view_size().map(|size| {
-            (Area { origin: Vec2::ZERO, size }, drawn::inverse(affine(self.base().get_canvas_transform())))
+            (Area { origin: Vec2::ZERO, size }, drawn::inverse(drawn::canvas_transform(&self.base())))
         });
-        let area = match (view, self.world_space) {
-            (Some(view), false) => return view,
-            (None, false) => return (self.own_area(), placed),
-            (Some((view, to_global)), true) => view.bounds(to_global),
-            (None, true) => Area { origin: placed.translation + self.own_area().origin, ..self.own_area() },
+        if !self.world_space {
+            return view.unwrap_or((self.own_area(), placed));
+        }
+        let (layer, placed) =
+            self.parallax().map_or((Affine2::IDENTITY, placed), |(_, layer, placed)| (layer, placed));
+        let area = match view {
+            Some((view, to_global)) => view.bounds(drawn::inverse(layer) * to_global),
+            None => Area { origin: placed.translation + self.own_area().origin, ..self.own_area() },
         };
-        (area.snapped(self.layout().ink), Affine2::IDENTITY)
+        (area.snapped(self.layout().ink), layer)
+    }
+
+    /// Whether its area may be larger than the view for a while. Walls and joined edges belong on the view's.
+    fn takes_slack(&self) -> bool {
+        self.world_space
+            && self.auto_fit_to_window
+            && self.boundary_mode == Self::BOUNDARY_OPEN
+            && self.run.awake
+    }
+
+    fn area_around(&self, frame: Area) -> Area {
+        let area = if self.takes_slack() { self.run.slack.around(frame) } else { frame };
+        if area == frame { frame } else { area.snapped(self.layout().ink) }
     }
 
     /// The area, and the way from its paper to global pixels, as the node stands now. It must be in the tree.
     pub fn global_area(&self) -> (Area, Affine2) {
-        self.area_on_paper(affine(self.base().get_global_transform()))
+        let (frame, to_global) = self.frame_on_paper(affine(self.base().get_global_transform()));
+        (self.area_around(frame), to_global)
     }
 
     /// The box around the area in the node's own space.
@@ -104,15 +209,51 @@ impl FluidSimulationController {
 
     /// This frame's paper. Its transforms are not finite while the node is scaled to nothing.
     pub(super) fn paper(&mut self) -> Paper {
-        let placed = drawn::placement(&self.to_gd().upcast()).transform;
-        let (area, to_global) = self.area_on_paper(placed);
-        let is_local = !(self.world_space || self.auto_fit_to_window);
+        let (this, space) = (self.to_gd().upcast::<CanvasItem>(), self.space());
+        let placed = drawn::placement(&this).transform;
+        let (frame, to_global) = self.frame_on_paper(placed);
+        let delta = self.delta();
+        match self.view_size().filter(|_| self.takes_slack()) {
+            Some(pixels) => self.run.slack.follow(pixels, frame.size, delta),
+            None => self.run.slack = Slack::default(),
+        }
+        let area = self.area_around(frame);
+        let from_global = drawn::inverse(to_global);
+        let parallax = self.parallax();
+        let (to_layer, from_layer) = match (space, parallax) {
+            (Space::Own, Some((_, layer, within))) => (drawn::inverse(layer), drawn::inverse(within)),
+            (Space::Own, None) => (Affine2::IDENTITY, from_global),
+            _ => (from_global, Affine2::IDENTITY),
+        };
+        let parallax = parallax.map(|(id, ..)| id);
+        let mount = match space {
+            Space::Own => drawn::carrier(&this)
+                .map(|parent| (parent.instance_id(), drawn::inverse(affine(drawn::local_transform(&this))))),
+            Space::World => parallax.map(|id| (id, Affine2::IDENTITY)),
+            Space::Screen => None,
+        };
+        let unit = self.view_size().filter(|_| space == Space::World).map_or(area.unit(), |view| {
+            let axes = from_global.matrix2 * drawn::inverse(drawn::canvas_transform(&this)).matrix2;
+            (view * Vec2::new(axes.x_axis.length(), axes.y_axis.length())).min_element()
+        });
         Paper {
+            space,
             area,
+            frame,
             layout: self.layout(),
-            from_global: drawn::inverse(to_global),
-            to_local: if is_local { Affine2::IDENTITY } else { drawn::inverse(placed) * to_global },
-            delta: self.delta(),
+            fitted: self.auto_fit_to_window,
+            unit,
+            from_global,
+            to_local: if space == Space::Own {
+                Affine2::IDENTITY
+            } else {
+                drawn::inverse(placed) * to_global
+            },
+            parallax,
+            to_layer,
+            from_layer,
+            mount,
+            delta,
             input_add_scale: self.input_velocity_add_scale as f32,
             input_cap_scale: self.input_velocity_cap_scale as f32,
             outflow_add_scale: self.outflow_velocity_add_scale as f32,
@@ -126,34 +267,10 @@ impl FluidSimulationController {
         if !(self.simulation_active && self.base().can_process()) {
             return 0.0;
         }
-        let scaled = self.base().get_process_delta_time();
-        let delta = if let Some(staged) = crate::clock::staged_delta(&self.base()) {
-            staged
-        } else if self.ignore_time_scale {
-            self.run.clock.unscale(scaled, Engine::singleton().get_time_scale())
-        } else {
-            scaled
-        };
+        let delta = crate::clock::staged_delta(&self.base())
+            .or_else(|| self.run.clock.as_mut().map(UnscaledClock::delta))
+            .unwrap_or_else(|| self.base().get_process_delta_time());
         // Less than this would divide strokes by almost nothing, and moves nothing anyway.
         if delta > 1e-6 { (delta as f32).min(fluid_core::LONGEST_FRAME) } else { 0.0 }
-    }
-}
-
-/// Recovers a frame's real length.
-#[derive(Default)]
-pub(super) struct RealClock(Option<(std::time::Instant, f64, f64)>);
-
-impl RealClock {
-    /// In a frame where the time scale changed, it is unknown which one `scaled` has, so the last length stands.
-    fn unscale(&mut self, scaled: f64, time_scale: f64) -> f64 {
-        let now = std::time::Instant::now();
-        let real = match self.0 {
-            Some((_, last_scale, last)) if last_scale != time_scale => last,
-            _ if time_scale > 1e-6 && scaled > 0.0 => scaled / time_scale,
-            Some((then, ..)) => (now - then).as_secs_f64(),
-            None => 1.0 / 60.0,
-        };
-        self.0 = Some((now, time_scale, real));
-        real
     }
 }

@@ -72,8 +72,9 @@ impl FluidEffectNode {
         }
         let turn = (self.vortex_strength * self.vortex_direction) as f32;
         if turn != 0.0 {
-            // Counter-clockwise on screen, also in a mirrored shape.
-            let sweep = -(turn * space.matrix2.determinant()).signum() * 0.7 * TAU / VORTEX_ARROWS as f32;
+            // It is mirrored with the node, and not with the shape.
+            let mirrors = self.base().get_global_transform().determinant() * space.matrix2.determinant();
+            let sweep = -(turn * mirrors).signum() * 0.7 * TAU / VORTEX_ARROWS as f32;
             let ring = space * Affine2::from_scale(Vec2::splat(if strength == 0.0 { 0.65 } else { 0.4 }));
             for index in 0..VORTEX_ARROWS {
                 sketch.arc(Pen::Arrow, ring, index as f32 * TAU / VORTEX_ARROWS as f32, sweep);

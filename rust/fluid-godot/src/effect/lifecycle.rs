@@ -5,6 +5,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::FluidEffectNode;
+use crate::drawn::Arrival;
 use crate::scheduler::{Member, Membership};
 
 #[godot_api]
@@ -35,10 +36,14 @@ impl INode2D for FluidEffectNode {
 impl FluidEffectNode {
     /// Starts or stops running, on entering the tree and with the editor's preview.
     pub fn rejoin(&mut self) {
-        self.membership = None;
+        (self.membership, self.arrival) = Default::default();
         self.membership = Membership::join(Member::Effect(self.to_gd()));
     }
 
     /// An awake controller reads every setting each frame, and a field wakes none.
-    pub(super) fn changed(&mut self, _property: &str) {}
+    pub(super) fn changed(&mut self, _property: &str) {
+        if !self.enabled {
+            self.arrival = Arrival::default();
+        }
+    }
 }

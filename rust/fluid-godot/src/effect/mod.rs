@@ -9,6 +9,7 @@ mod snapshot;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
+use crate::drawn::Arrival;
 use crate::properties::{Any, Choices, Each, FAR, Switch, checked_class};
 use crate::scheduler::Membership;
 
@@ -52,7 +53,7 @@ checked_class! {
         #[export_group(name = "Vortex")]
         #[export(range = (0.0, 10.0, 0.01, or_greater))]
         vortex_strength: f64 = 0.0 => -1000.0..=1000.0;
-        /// 1 turns counter-clockwise on screen, -1 clockwise.
+        /// 1 turns counter-clockwise on screen, -1 clockwise. It is the other way round while this node is mirrored.
         #[export(range = (-1.0, 1.0, 0.01))]
         vortex_direction: f64 = 1.0 => -100.0..=100.0;
         /// Leaves out the force of [member force_mode], so that only the vortex acts.
@@ -73,6 +74,7 @@ checked_class! {
         add_collision_shape: PhantomVar<Callable>,
         membership: Option<Membership>,
         baked: snapshot::Baked,
+        arrival: Arrival,
     }
 
     api {

@@ -10,8 +10,8 @@ use godot::prelude::*;
 use super::{FluidEffectNode, profile};
 use crate::controller::Paper;
 use crate::convert::{affine, vec2};
+use crate::pictures;
 use crate::watch::Derived;
-use crate::{drawn, pictures};
 
 /// Baking tests every node of the table against every sample, so a longer curve is sampled more thinly.
 const MAX_PATH_SAMPLES: u32 = 2048;
@@ -54,11 +54,14 @@ impl FluidEffectNode {
         if !(self.enabled && self.base().can_process()) {
             return;
         }
-        let global = drawn::placement(&self.to_gd().upcast()).transform;
-        if !(self.accepts(global) && paper.from_global.is_finite()) {
+        let this = self.to_gd().upcast();
+        let mut own = paper.place(&this, &this).transform;
+        if self.arrival.is_recent() {
+            own = paper.place_undrawn(&this, &this);
+        }
+        if !(paper.from_global.is_finite() && self.accepts(own)) {
             return;
         }
-        let own = paper.from_global * global;
         let radial = matches!(self.force_mode, Self::FORCE_RADIAL | Self::FORCE_TEXTURE);
         let is_lost = |it: &Gd<Resource>| {
             pictures::is_lost(&self.base(), &self.complaints, "strength_gradient", it.clone())
@@ -69,9 +72,8 @@ impl FluidEffectNode {
             shape: ForceShape::Unbounded,
             mode: self.mode(paper, own).unwrap_or(ForceMode::None),
             strength: (self.strength * if radial { self.direction } else { 1.0 }) as f32,
-            // The paper may be mirrored, and the direction is the one seen on screen.
             vortex: (-self.vortex_strength * self.vortex_direction) as f32
-                * paper.from_global.matrix2.determinant().signum(),
+                * own.matrix2.determinant().signum(),
             profile: gradient.as_ref().map(profile::source).and_then(|source| {
                 self.baked.profile.get(&source, (), || profile::sample(&source).map(Arc::new))
             }),
@@ -149,8 +151,8 @@ impl FluidEffectNode {
             );
             return None;
         };
-        let placed = drawn::placement_for(&path.upcast(), &self.base());
-        self.accepts(placed.transform).then(|| ForceMode::Path(table, paper.from_global * placed.transform))
+        let placed = paper.place(&path.upcast(), &self.base());
+        self.accepts(placed.transform).then(|| ForceMode::Path(table, placed.transform))
     }
 }
 

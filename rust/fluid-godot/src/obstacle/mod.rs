@@ -95,7 +95,7 @@ impl FluidObstacleNode {
     }
 
     fn changed(&mut self, property: &str) {
-        if property == "source_path" {
+        if property == "source_path" || !self.enabled {
             self.forms.forget();
         }
     }

@@ -13,7 +13,8 @@ use super::shapes::{self, Children};
 use super::sprite;
 use super::tiles::Tiles;
 use crate::complaints::Complaints;
-use crate::drawn::{self, Placement};
+use crate::convert::affine;
+use crate::drawn::{self, Arrival, Placement};
 
 /// Godot stores a scale of 0 as 0.00001. Such a node is gone, not a thin wall to be thickened.
 const LEAST_SCALE: f32 = 1e-4;
@@ -45,7 +46,10 @@ pub(super) struct Motion {
 
 /// Where a node was last seen.
 #[derive(Default)]
-pub(super) struct Track(Option<(u64, Placement)>);
+pub(super) struct Track {
+    last: Option<(u64, Placement)>,
+    arrival: Arrival,
+}
 
 pub(super) struct Piece {
     pub figure: Figure,
@@ -58,6 +62,8 @@ pub(super) struct Piece {
 pub(super) struct Entry {
     pub id: InstanceId,
     pub canvas: Rid,
+    /// The parallax node that carries its forms.
+    pub parallax: Option<InstanceId>,
     /// An obstacle's layers, or a sensor's mask.
     pub layers: i64,
     pub pieces: Range<usize>,
@@ -80,7 +86,10 @@ pub(super) enum Source {
 
 /// What an obstacle or sensor keeps of its forms.
 #[derive(Default)]
-pub struct Forms(Option<(InstanceId, Source)>);
+pub struct Forms {
+    source: Option<(InstanceId, Source)>,
+    parallax: Option<InstanceId>,
+}
 
 /// One node's turn in a survey.
 pub(super) struct Visit<'a> {
@@ -99,19 +108,31 @@ impl Survey {
 }
 
 impl Track {
+    /// `size` is that of the item's form, in its own pixels.
+    fn follow_item(&mut self, frame: u64, item: &Gd<CanvasItem>, size: f32) -> Motion {
+        let mut placed = drawn::placement(item);
+        let arrived = || affine(item.get_global_transform());
+        let (drawn, reach) =
+            (placed.transform.translation, size * placed.transform.matrix2.determinant().abs().sqrt());
+        if self.arrival.has_jumped(|| arrived().translation.distance(drawn) > reach) {
+            placed.transform = arrived();
+        }
+        if self.arrival.is_recent() {
+            // What is left of its way here pushes nothing.
+            self.last = None;
+            return Motion { now: placed.transform, before: None };
+        }
+        self.follow(frame, placed)
+    }
+
     pub fn follow(&mut self, frame: u64, placed: Placement) -> Motion {
         let now = placed.transform;
-        let last = self.0.replace((frame, placed));
-        let before =
-            last.filter(|(seen, last)| seen + 1 == frame && last.resets == placed.resets).map(|(_, last)| {
-                // A character that turns around has not swept through the fluid.
-                let flipped = last.transform.matrix2.determinant() * now.matrix2.determinant() <= 0.0;
-                if flipped {
-                    Affine2 { translation: last.transform.translation, ..now }
-                } else {
-                    last.transform
-                }
-            });
+        let moved = |(seen, last): &(u64, Placement)| {
+            // A character that turns around has not swept its shapes across to the other side.
+            let flipped = last.transform.matrix2.determinant() * now.matrix2.determinant() <= 0.0;
+            seen + 1 == frame && last.resets == placed.resets && !flipped
+        };
+        let before = self.last.replace((frame, placed)).filter(moved).map(|(_, last)| last.transform);
         Motion { now, before }
     }
 }
@@ -119,7 +140,11 @@ impl Track {
 impl Visit<'_> {
     /// Adds `figure`, which is in the space of `item`.
     pub fn add(&mut self, figure: Figure, item: &Gd<CanvasItem>, track: &mut Track) {
-        let motion = track.follow(self.frame, drawn::placement(item));
+        let size = match &figure {
+            Figure::Outline(outline) => outline.bounds().size.max_element(),
+            _ => f32::INFINITY,
+        };
+        let motion = track.follow_item(self.frame, item, size);
         if !motion.now.is_finite() {
             let message =
                 "is not finite, or its shape's or source's is not. Check what sets the position and scale.";
@@ -190,7 +215,7 @@ impl Source {
 impl Forms {
     /// Has the next frame read everything anew, as if the node had just appeared.
     pub fn forget(&mut self) {
-        self.0 = None;
+        self.source = None;
     }
 
     /// Adds the forms of `node`, which is in the tree, to the survey of `frame`.
@@ -203,8 +228,8 @@ impl Forms {
     ) -> Option<()> {
         let is_own = source_path.is_empty();
         let found = if is_own { node.clone() } else { complaints.find(node, "source_path", source_path)? };
-        self.0.take_if(|(known, _)| *known != found.instance_id());
-        if self.0.is_none() {
+        self.source.take_if(|(known, _)| *known != found.instance_id());
+        if self.source.is_none() {
             let source = if is_own {
                 Source::Children(Children::of(found.clone()))
             } else {
@@ -212,16 +237,24 @@ impl Forms {
                     .map_err(|message| complaints.report(node, "source_path", "unusable", message))
                     .ok()?
             };
-            self.0 = Some((found.instance_id(), source));
+            self.source = Some((found.instance_id(), source));
+            self.parallax =
+                drawn::parallax_placement(&found.clone().upcast()).map(|(it, _)| it.instance_id());
         }
-        let (_, source) = self.0.as_mut()?;
+        let (_, source) = self.source.as_mut()?;
         let first = survey.pieces.len();
         source.visit(&mut Visit { node, complaints, role, frame, pieces: &mut survey.pieces });
         if let Some(message) = source.lack(is_own) {
             complaints.report(node, "source_path", "no shape", message);
         }
         let pieces = first..survey.pieces.len();
-        survey.entries.push(Entry { id: node.instance_id(), canvas: found.get_canvas(), layers, pieces });
+        survey.entries.push(Entry {
+            id: node.instance_id(),
+            canvas: found.get_canvas(),
+            parallax: self.parallax,
+            layers,
+            pieces,
+        });
         Some(())
     }
 }

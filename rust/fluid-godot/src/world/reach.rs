@@ -8,12 +8,14 @@ use godot::prelude::*;
 use super::forms::{Figure, Motion, Piece, Survey, Track};
 use super::{PRESENT, Present};
 use crate::complaints::Complaints;
-use crate::controller::Paper;
+use crate::controller::{Paper, Space};
 use crate::drawn::{self, Placement};
 use crate::sensor::Sample;
 
 /// An obstacle that crosses this share of the area's shorter side in one frame was put there, and pushes nothing.
 const JUMP: f32 = 0.5;
+/// The share of a position that a few products of transforms may be off by.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
 /// Thin forms are thickened, so those this many flow cells beyond the area may still reach into it.
 const MARGIN_CELLS: f32 = 2.0;
 
@@ -88,17 +90,16 @@ impl Reach {
         if !meeting.same_space {
             self.track = Track::default();
         }
-        let Paper { from_global, area, .. } = *meeting.paper;
+        let Paper { space, from_global, area, .. } = *meeting.paper;
         // A jump of the controller moves the world on its paper, unless the paper is the world's.
-        let resets =
-            if from_global == Affine2::IDENTITY { 0 } else { drawn::placement(&meeting.controller).resets };
+        let resets = if space != Space::Own { 0 } else { drawn::placement(&meeting.controller).resets };
         let paper = self.track.follow(present.number, Placement { transform: window.to_global, resets });
         let paper_before =
             paper.before.map(|before| if before == paper.now { from_global } else { drawn::inverse(before) });
-        for piece in window.pieces(&present.obstacles, meeting.mask) {
-            let Motion { now, before } = piece.motion;
-            let now = from_global * now;
-            let before = paper_before.zip(before).map_or(now, |(paper, before)| paper * before);
+        for piece in window.pieces(&present.obstacles, meeting) {
+            let now = from_global * piece.motion.now;
+            let before =
+                paper_before.and_then(|then| departure(piece.motion, meeting.paper, then)).unwrap_or(now);
             let mut add = |outline: &Outline| {
                 let (transform, before) = (now * outline.transform, before * outline.transform);
                 let jumped = transform.translation.distance(before.translation) > JUMP * area.unit();
@@ -172,11 +173,13 @@ impl Window {
         })
     }
 
-    fn pieces<'a>(&'a self, survey: &'a Survey, mask: i64) -> impl Iterator<Item = &'a Piece> {
+    fn pieces<'a>(&'a self, survey: &'a Survey, meeting: &Meeting) -> impl Iterator<Item = &'a Piece> {
+        // The camera would drag an obstacle of another parallax layer through the ink.
+        let (layer, mask) = ((self.canvas, meeting.paper.parallax), meeting.mask);
         let met = survey
             .entries
             .iter()
-            .filter(move |entry| entry.canvas == self.canvas && entry.layers & mask != 0);
+            .filter(move |entry| (entry.canvas, entry.parallax) == layer && entry.layers & mask != 0);
         met.flat_map(|entry| &survey.pieces[entry.pieces.clone()]).filter(|piece| self.touches(piece))
     }
 
@@ -185,6 +188,23 @@ impl Window {
         Some(self.area.bounds(drawn::inverse(to_paper)))
             .filter(|seen| seen.origin.is_finite() && seen.size.is_finite())
     }
+}
+
+/// Where an obstacle's move on the paper began, if it made one. `paper_before` is the last frame's `from_global`.
+fn departure(motion: Motion, paper: &Paper, paper_before: Affine2) -> Option<Affine2> {
+    let (now, before) = (paper.from_global * motion.now, paper_before * motion.before?);
+    if paper_before == paper.from_global {
+        return Some(before);
+    }
+    let way = |from: Affine2| from.translation.distance(now.translation);
+    // A camera that follows the obstacle shortens its way over the screen, but no camera lengthens it.
+    let own = paper.from_global * motion.before?;
+    if paper.space == Space::Screen && way(own) <= way(before) {
+        return Some(own);
+    }
+    // Two nodes that move together far from the origin differ by rounding alone.
+    let rounding = ROUNDING * paper.from_global.translation.length();
+    Some(if way(before) > rounding { before } else { Affine2 { translation: now.translation, ..before } })
 }
 
 /// The part of `seen` that lies below the x axis. Both are in `space`.

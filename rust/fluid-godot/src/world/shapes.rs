@@ -76,7 +76,7 @@ impl Children {
                 Some(Err(fault)) => {
                     visit.complaints.report(visit.node, "the shape", fault, child.named(fault))
                 }
-                None => {}
+                None => child.track = Track::default(),
             }
         }
     }
