@@ -77,8 +77,21 @@ func settle_at(fps: float) -> void:
 
 ## The linear colour that the view showed last at a point of the XY plane.
 func shown(point: Vector2 = Vector2.ZERO) -> Color:
-	var pixel := (Vector2(point.x, -point.y) / 4.0 + Vector2(0.5, 0.5)) * SIDE
-	return Color(view.get_texture().get_image().get_pixelv(pixel), 1.0)
+	return Color(view.get_texture().get_image().get_pixelv(pixel_of(point)), 1.0)
+
+
+func pixel_of(point: Vector2) -> Vector2i:
+	return (Vector2(point.x, -point.y) / 4.0 + Vector2(0.5, 0.5)) * SIDE
+
+
+## Adds a small viewport, without a camera, that shows the view's world.
+func add_view() -> SubViewport:
+	var added := SubViewport.new()
+	added.size = Vector2i(16, 16)
+	added.world_3d = view.find_world_3d()
+	added.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	add_child(added)
+	return added
 
 
 func white() -> Texture2D:

@@ -115,6 +115,8 @@ func test_random_settings_keep_every_particle_counted_and_in_bounds() -> void:
 			system.position += _random_vector(0.5)
 			system.rotate(_random_vector(1.0).normalized(), rng.randf_range(0.0, 1.5))
 			if frame % 4 == 3:
+				system.scale = _random_vector(3.0)
+				emitter.rotation = _random_vector(PI)
 				var changes := _random_settings()
 				for _change: int in 4:
 					var property: String = changes.keys()[rng.randi() % changes.size()]

@@ -1,6 +1,6 @@
 //! Upright boxes of positions or velocities.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Vec3};
 
 /// A box whose sides follow the axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,7 +45,13 @@ impl Bounds {
         Self { min: self.min * factor, max: self.max * factor }
     }
 
-    pub(crate) fn rotated(self, rotation: Quat) -> Self {
-        Self::at(rotation * self.centre()).grown(Mat3::from_quat(rotation).abs() * self.half())
+    /// The box around its image under `matrix`.
+    pub fn transformed(self, matrix: Mat3) -> Self {
+        Self::at(matrix * self.centre()).grown(matrix.abs() * self.half())
+    }
+
+    /// The same box, moved by `offset`.
+    pub fn moved(self, offset: Vec3) -> Self {
+        self.plus(Self::at(offset))
     }
 }

@@ -3,10 +3,10 @@
 //! Those born at about the same time form a cohort: a box of positions and a box of velocities. Motion is linear in
 //! both, so moving the boxes' corners as particles keeps every particle inside, also when settings change.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 use crate::emission::Births;
-use crate::{Bounds, Settings};
+use crate::{Bounds, Flow, Settings};
 
 /// A cohort takes births for this share of the longest life.
 const COHORT_SHARE: f64 = 1.0 / 8.0;
@@ -14,9 +14,13 @@ const COHORT_SHARE: f64 = 1.0 / 8.0;
 const MAX_COHORTS: usize = 32;
 /// Sizes are stored in half floats, and positions gather rounding errors.
 const MARGIN: f32 = 1.01;
+/// The kernels' dither leaves a particle a few floats off its path. This is a share of its coordinates.
+const DITHER_MARGIN: f32 = 8.0 * f32::EPSILON;
 
 #[derive(Clone, Copy)]
 struct Cohort {
+    /// Positions are relative to this, as far from the world's origin a frame's way would be rounded off.
+    origin: Vec3,
     /// As if the air were still.
     position: Bounds,
     velocity: Bounds,
@@ -59,16 +63,19 @@ impl Cohort {
         // Between two rotations a point swings out from the chord by at most this share of its distance.
         let swing = 1.0 - first.rotation.dot(last.rotation).abs().min(1.0);
         let turned = |local: Bounds| {
+            let local = local.transformed(last.skew);
             let reach = local.min.abs().max(local.max.abs()).length();
-            local.rotated(first.rotation).with(local.rotated(last.rotation)).grown(Vec3::splat(swing * reach))
+            let [first, last] = [first, last].map(|pose| local.transformed(Mat3::from_quat(pose.rotation)));
+            first.with(last).grown(Vec3::splat(swing * reach))
         };
-        let path = Bounds::at(first.position).with(Bounds::at(last.position));
+        let path = Bounds::default().with(Bounds::at(last.position - first.position));
         let launch = turned(settings.launch());
         // They have flown for anything from no time to the age of the first.
         let flight = Flight::new((now - births.first.time).min(settings.lifetime.y.into()), settings);
         let up_to = |most: Bounds| most.with(Bounds::default());
         let way = up_to(launch.times(flight.coast)).plus(up_to(Bounds::at(flight.fall)));
         Self {
+            origin: first.position,
             position: path.plus(turned(settings.shape.bounds(settings.shape_size))).plus(way),
             velocity: launch.with(launch.times(flight.kept).plus(Bounds::at(flight.gain))),
             carried: None,
@@ -89,7 +96,7 @@ impl Cohort {
     }
 
     fn adopt(&mut self, younger: Self) {
-        self.position = self.position.with(younger.position);
+        self.position = self.position.with(younger.position.moved(younger.origin - self.origin));
         self.velocity = self.velocity.with(younger.velocity);
         self.last_birth = younger.last_birth;
         self.last_death = self.last_death.max(younger.last_death);
@@ -140,16 +147,20 @@ impl Cohorts {
         let coast = Flight::new(f64::from(settings.lifetime.y), settings).coast;
         let fling = (right.abs() + down.abs()) * flow.max_speed * coast;
         for cohort in &mut self.0 {
+            let flow = Flow { corner: flow.corner - cohort.origin, ..*flow };
             let reach = flow.swept_through(cohort.position).grown(fling);
             cohort.carried = Some(cohort.carried.map_or(reach, |carried| carried.with(reach)));
         }
     }
 
-    /// The box around all that is drawn, if a particle of size 1 reaches as far as `radius`.
-    pub fn bounds(&self, radius: f32) -> Option<Bounds> {
+    /// The box around all that is drawn, if a particle of size 1 reaches as far as `radius`. The GPU keeps
+    /// positions relative to `anchor`.
+    pub fn bounds(&self, radius: f32, anchor: Vec3) -> Option<Bounds> {
         let drawn = |cohort: &Cohort| {
             let centres = cohort.carried.map_or(cohort.position, |carried| carried.with(cohort.position));
-            centres.grown(centres.half() * (MARGIN - 1.0) + cohort.size * radius * MARGIN)
+            let error =
+                centres.half() * (MARGIN - 1.0) + cohort.origin.abs().max(anchor.abs()) * DITHER_MARGIN;
+            centres.grown(error + cohort.size * radius * MARGIN).moved(cohort.origin)
         };
         self.0.iter().map(drawn).reduce(Bounds::with)
     }

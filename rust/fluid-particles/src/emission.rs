@@ -14,10 +14,11 @@ pub struct Birth {
 }
 
 impl Birth {
-    fn towards(self, other: Self, share: f64) -> Self {
+    pub fn towards(self, other: Self, share: f64) -> Self {
         let pose = Pose {
             position: self.pose.position.lerp(other.pose.position, share as f32),
             rotation: self.pose.rotation.lerp(other.pose.rotation, share as f32),
+            skew: other.pose.skew,
         };
         Self { time: self.time + (other.time - self.time) * share, pose }
     }
@@ -31,6 +32,8 @@ pub struct Births {
     /// How many came before.
     pub first_number: u64,
     pub count: u64,
+    /// Whether the emitter has jumped since the births before.
+    pub follows_jump: bool,
 }
 
 impl Births {
@@ -62,8 +65,10 @@ pub struct Emission {
     born: u64,
     /// How far it is towards the next birth, from 0 to 1.
     owed: f64,
-    /// Where the emitter stood in the last frame, unless it has jumped since.
+    /// Where the emitter stood in the last frame, unless it has jumped or been idle since.
     pub pose: Option<Pose>,
+    /// Whether it has jumped since its last birth.
+    has_jumped: bool,
 }
 
 impl Emission {
@@ -74,13 +79,18 @@ impl Emission {
 
     /// Lets `delta` seconds pass, in which the emitter moves to `pose`.
     pub fn advance(&mut self, delta: f64, pose: Pose, settings: &Settings) -> Option<Births> {
-        let start = Birth { time: self.elapsed, pose: self.pose.replace(pose).unwrap_or(pose) };
+        // Nobody sees how an idle emitter gets to its next place, and a flip has no way in between.
+        let before = self.pose.take().filter(|before| before.handedness() == pose.handedness());
+        self.has_jumped |= before.is_none();
+        let start = Birth { time: self.elapsed, pose: before.unwrap_or(pose) };
         let had_ended = self.has_ended(settings.duration);
         self.elapsed += delta;
-        let until = settings.duration.filter(|_| self.has_ended(settings.duration)).unwrap_or(self.elapsed);
         if had_ended || delta <= 0.0 || settings.rate <= 0.0 {
             return None;
         }
+        let end = settings.duration.filter(|_| self.has_ended(settings.duration));
+        self.pose = end.is_none().then_some(pose);
+        let until = end.unwrap_or(self.elapsed);
         let owed = self.owed + settings.rate * (until - start.time);
         let count = (owed + SLACK).floor();
         let owed_before = std::mem::replace(&mut self.owed, owed - count);
@@ -88,8 +98,14 @@ impl Emission {
             let share = (nth - owed_before) / (settings.rate * delta);
             start.towards(Birth { time: self.elapsed, pose }, share.clamp(0.0, 1.0))
         };
-        let births =
-            Births { first: birth(1.0), last: birth(count), first_number: self.born, count: count as u64 };
+        let births = Births {
+            first: birth(1.0),
+            last: birth(count),
+            first_number: self.born,
+            count: count as u64,
+            follows_jump: self.has_jumped,
+        };
+        self.has_jumped &= births.count == 0;
         self.born += births.count;
         (births.count > 0).then_some(births)
     }

@@ -1,11 +1,16 @@
 //! An emitter's running state.
 
 use fluid_shaders::particles::shared::{Step, TICKS_PER_SECOND};
-use glam::{Quat, Vec3, Vec4};
+use glam::Vec3;
 
+use crate::backlog::Backlog;
 use crate::cohorts::Cohorts;
-use crate::emission::{Births, Emission};
+use crate::emission::Emission;
 use crate::{Blend, Bounds, Layout, MAX_LIFETIME, Pose, Settings, View};
+
+/// The anchor is a multiple of so many metres, and at most this far from the newest birth along each axis. Floats are
+/// then at most 8 µm apart around the emitter.
+const ANCHOR_SPACING: f32 = 128.0;
 
 /// One playing of an emitter.
 ///
@@ -16,10 +21,12 @@ pub struct Emitter {
     seed: u32,
     emission: Emission,
     cohorts: Cohorts,
-    /// The births that no step has taken yet.
-    waiting: Option<Births>,
+    waiting: Backlog,
     /// The time of the last step, in ticks since the start and on the kernels' clock.
     stepped: (u64, u32),
+    /// What the GPU's positions are relative to, from the next step on and until then.
+    anchor: Vec3,
+    stepped_anchor: Vec3,
 }
 
 impl Emitter {
@@ -45,7 +52,7 @@ impl Emitter {
 
     /// Whether there are births that the GPU has not been told of.
     pub fn has_waiting_births(&self) -> bool {
-        self.waiting.is_some()
+        !self.waiting.is_empty()
     }
 
     /// Whether time has passed since the last step.
@@ -60,7 +67,7 @@ impl Emitter {
 
     /// The box around every particle; `None` if there is none.
     pub fn bounds(&self, settings: &Settings) -> Option<Bounds> {
-        self.cohorts.bounds(settings.radius)
+        self.cohorts.bounds(settings.radius, self.anchor)
     }
 
     /// Has the next frame's births start where the emitter then is, and not along its way there.
@@ -68,37 +75,47 @@ impl Emitter {
         self.emission.pose = None;
     }
 
+    /// Whether the next births do not continue a trail.
+    pub fn is_trail_broken(&self) -> bool {
+        self.emission.pose.is_none()
+    }
+
+    /// Moves the emitter without births along the way, where that way may or may not be a jump.
+    pub fn skip_to(&mut self, pose: Pose) {
+        self.emission.pose =
+            self.emission.pose.filter(|last| last.handedness() == pose.handedness()).and(Some(pose));
+    }
+
     /// Lets `delta` seconds pass, in which the emitter moves to `pose`.
     pub fn advance(&mut self, delta: f64, pose: Pose, settings: &Settings) {
         let births = self.emission.advance(delta, pose, settings);
+        if births.is_some() && (pose.position - self.anchor).abs().max_element() > ANCHOR_SPACING {
+            self.anchor = (pose.position / ANCHOR_SPACING).round() * ANCHOR_SPACING;
+        }
         let now = self.elapsed();
         self.cohorts.advance(now, delta, births.as_ref(), settings);
-        let waiting = [self.waiting, births].into_iter().flatten().reduce(Births::followed_by);
-        self.waiting = waiting.and_then(|births| births.since(now - f64::from(settings.lifetime.y)));
+        self.waiting.update(births, now - f64::from(settings.lifetime.y));
     }
 
     fn ticks(&self) -> u64 {
         (self.elapsed() * f64::from(TICKS_PER_SECOND)).round() as u64
     }
 
-    /// The step that brings the GPU up to date. Meshes are placed relative to `origin`.
-    pub fn take_step(&mut self, settings: &Settings, view: &View, origin: Vec3) -> Step {
+    /// The step that brings the GPU up to date. Meshes are placed relative to `frame`, and turned with it.
+    pub fn take_step(&mut self, settings: &Settings, view: &View, frame: Pose) -> Step {
         // After the longest life all are dead, so a longer step would be no different.
         let ticks =
             (self.ticks() - self.stepped.0).min(((MAX_LIFETIME + 1.0) * f64::from(TICKS_PER_SECOND)) as u64);
         self.stepped = (self.ticks(), self.stepped.1.wrapping_add(ticks as u32));
-        let Births { first, last, first_number, count } = self.waiting.take().unwrap_or_default();
-        let is_far_side = first.pose.rotation.dot(last.pose.rotation) < 0.0;
+        let anchor = self.anchor;
+        let runs = self.waiting.take(self.elapsed(), anchor);
         let (key_shift, key_base) = view.key_range(self.bounds(settings).unwrap_or_default());
-        let [flow_u, flow_v] = settings.flow.map_or([Vec4::ZERO; 2], |flow| flow.to_uv());
+        let [flow_u, flow_v] = settings.flow.map_or([Vec3::ZERO; 2], |flow| flow.to_uv());
         let [flow_x, flow_y] = settings.flow.map_or([Vec3::ZERO; 2], |flow| flow.axes());
         Step {
-            first_position: first.pose.position,
-            first_age: (self.elapsed() - first.time) as f32,
-            last_position: last.pose.position,
-            last_age: (self.elapsed() - last.time) as f32,
-            first_rotation: first.pose.rotation.into(),
-            last_rotation: Vec4::from(last.pose.rotation) * if is_far_side { -1.0 } else { 1.0 },
+            runs,
+            anchor,
+            last_anchor: std::mem::replace(&mut self.stepped_anchor, anchor) - anchor,
             shape_size: settings.shape_size,
             shape: settings.shape as u32,
             velocity_min: settings.velocity.min,
@@ -110,10 +127,11 @@ impl Emitter {
             end_size: settings.end_size,
             angle: settings.angle,
             spin: settings.spin,
-            births: count.min(i32::MAX as u64) as u32,
-            first_number: first_number as u32,
+            births: runs.iter().map(|run| run.count).sum(),
+            handedness: frame.handedness(),
             gravity: settings.gravity,
             drag: settings.drag(),
+            flow_corner: settings.flow.map_or(Vec3::ZERO, |flow| flow.corner - anchor),
             flow_u,
             flow_v,
             flow_x: flow_x * settings.grip,
@@ -122,10 +140,10 @@ impl Emitter {
             delta: ticks as f32 / TICKS_PER_SECOND,
             start_color: settings.start_color,
             end_color: settings.end_color,
-            orientation: self.emission.pose.map_or(Quat::IDENTITY, |pose| pose.rotation).into(),
-            origin,
+            orientation: frame.rotation.into(),
+            origin: frame.position - anchor,
             mesh_scale: settings.mesh_scale.unwrap_or(0.0),
-            eye: view.eye,
+            eye: view.eye - anchor,
             key_base,
             forward: view.forward,
             key_shift,
@@ -185,6 +203,17 @@ mod tests {
     }
 
     #[test]
+    fn bounds_follow_a_slow_particle_far_from_the_origin() {
+        let velocity = Bounds::at(Vec3::X * 0.1);
+        let (duration, lifetime) = (Some(0.001), Vec2::splat(20.0));
+        let settings = Settings { velocity, duration, lifetime, gravity: Vec3::ZERO, ..fountain() };
+        let (mut emitter, far) = (Emitter::default(), Pose { position: Vec3::X * 8200.0, ..Pose::default() });
+        (0..2400).for_each(|_| emitter.advance(1.0 / 240.0, far, &settings));
+        let Bounds { min, max } = emitter.bounds(&settings).unwrap();
+        assert!(min.x <= 8201.0 && max.x >= 8201.0 && max.x - min.x < 0.05, "{min} {max}");
+    }
+
+    #[test]
     fn the_expected_count_is_the_rate_times_the_mean_life() {
         assert!(played(&fountain(), 600).expected_count(10_000).abs_diff(2000) <= 10);
     }
@@ -194,8 +223,8 @@ mod tests {
         let settings = fountain();
         let mut emitter = Emitter::default();
         (0..86_400).for_each(|_| emitter.advance(1.0, Pose::default(), &settings));
-        let step = emitter.take_step(&settings, &View::default(), Vec3::ZERO);
-        assert!(step.births.abs_diff(3000) <= 1 && (step.first_age - 3.0).abs() < 0.002);
+        let step = emitter.take_step(&settings, &View::default(), Pose::default());
+        assert!(step.births.abs_diff(3000) <= 1 && (step.runs[0].first_age - 3.0).abs() < 0.002);
         assert!(step.delta > MAX_LIFETIME as f32 && !emitter.is_behind());
     }
 }

@@ -3,16 +3,19 @@
 //!
 //! Lengths are in metres of world space, and times in seconds.
 
+mod backlog;
 mod bounds;
 mod cohorts;
 mod emission;
 mod emitter;
 mod passes;
+mod pose;
 mod settings;
 mod view;
 
 pub use bounds::Bounds;
 pub use emitter::Emitter;
 pub use passes::{Layout, Pass, STAGES, pass_of};
-pub use settings::{Blend, Flow, MAX_LIFETIME, MAX_PARTICLES, Pose, Settings, Shape};
+pub use pose::Pose;
+pub use settings::{Blend, Flow, MAX_LIFETIME, MAX_PARTICLES, Settings, Shape};
 pub use view::View;

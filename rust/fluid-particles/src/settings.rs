@@ -1,7 +1,7 @@
 //! What an emitter is told in each frame.
 
 use fluid_shaders::particles::shared as gpu;
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::Bounds;
 
@@ -59,14 +59,6 @@ pub enum Blend {
     AnyOrder,
     /// They are drawn from the farthest to the nearest.
     Sorted,
-}
-
-/// Where an emitter stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
-pub struct Pose {
-    pub position: Vec3,
-    pub rotation: Quat,
 }
 
 /// A fluid's flow, laid on a rectangle in the world.
@@ -143,12 +135,11 @@ impl Settings {
 }
 
 impl Flow {
-    /// The rows of the map from a position to the area's UV. They are not finite if the rectangle has no area.
-    pub fn to_uv(&self) -> [Vec4; 2] {
+    /// The rows of the map from a position, relative to the corner, to the area's UV. They are not finite if the
+    /// rectangle has no area.
+    pub fn to_uv(&self) -> [Vec3; 2] {
         let normal = self.across.cross(self.down);
-        [self.down.cross(normal), normal.cross(self.across)]
-            .map(|row| row / normal.length_squared())
-            .map(|row| row.extend(-row.dot(self.corner)))
+        [self.down.cross(normal), normal.cross(self.across)].map(|row| row / normal.length_squared())
     }
 
     /// The world's velocities for one pixel per second to the right, and down.

@@ -7,6 +7,8 @@ use crate::Bounds;
 
 /// Distances under this share of the farthest are not told apart by a 16-bit key.
 const NEAREST_SHARE: f32 = 1.0 / 4096.0;
+/// Distances over this many metres always are, also at the head of a trail that is kilometres long.
+const NEAREST: f32 = 0.0625;
 
 /// A camera in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,7 +17,7 @@ pub struct View {
     pub eye: Vec3,
     /// Where it looks, if it is orthogonal. Otherwise zero.
     pub forward: Vec3,
-    /// From the world to clip space, whose depth runs from -1 to 1.
+    /// From a position relative to the eye to clip space, whose depth runs from -1 to 1.
     pub to_clip: Mat4,
 }
 
@@ -24,9 +26,14 @@ impl View {
     pub fn sees(&self, bounds: Bounds) -> bool {
         let w = self.to_clip.row(3);
         let mut planes = (0..3).map(|axis| self.to_clip.row(axis)).flat_map(|row| [w + row, w - row]);
-        !planes.any(|plane| {
-            plane.dot(bounds.centre().extend(1.0)) + plane.truncate().abs().dot(bounds.half()) < 0.0
-        })
+        let centre = (bounds.centre() - self.eye).extend(1.0);
+        !planes.any(|plane| plane.dot(centre) + plane.truncate().abs().dot(bounds.half()) < 0.0)
+    }
+
+    /// The share of half the picture's height that a metre takes at the middle of `bounds`.
+    pub fn magnification(&self, bounds: Bounds) -> f32 {
+        let distance = if self.forward == Vec3::ZERO { bounds.centre().distance(self.eye) } else { 1.0 };
+        self.to_clip.row(1).truncate().length() / distance.max(NEAREST)
     }
 
     /// The least shift, and the base, that fit the bits of every distance to `bounds` in a key.
@@ -39,7 +46,7 @@ impl View {
             (depth - reach, depth + reach)
         };
         let far = far.max(1e-3);
-        let (near, far) = (near.max(far * NEAREST_SHARE).min(far).to_bits(), far.to_bits());
+        let (near, far) = (near.max(NEAREST.min(far * NEAREST_SHARE)).min(far).to_bits(), far.to_bits());
         let shift = (0..16).find(|shift| (far >> shift) - (near >> shift) <= LAST_KEY).unwrap_or(16);
         (shift, near >> shift)
     }

@@ -1,8 +1,8 @@
 // A new particle, from the emitter's seed and the particle's number alone.
 
 import package::particles::lib::input::{
-    Life, Particle, SHAPE_BOX, SHAPE_CIRCLE, SHAPE_CONE, SHAPE_HEMISPHERE, SHAPE_SPHERE, SHAPE_SPHERE_SURFACE,
-    TICKS_PER_SECOND, now, rotate,
+    Life, Particle, RUNS, SHAPE_BOX, SHAPE_CIRCLE, SHAPE_CONE, SHAPE_HEMISPHERE, SHAPE_SPHERE, SHAPE_SPHERE_SURFACE,
+    TICKS_PER_SECOND, call, now, rotate, steps,
 };
 
 const TAU: f32 = 6.2831853;
@@ -66,8 +66,13 @@ fn on_ellipsoid(radii: vec3f) -> vec3f {
 // The `index`th of `accepted` births. If the emitter has no room for all, those are picked evenly.
 fn give_birth(index: u32, accepted: u32) -> Newborn {
     let picked = u32((f32(index) + 0.5) * (f32(now.births) / f32(accepted)));
-    let number = select(min(picked, now.births - 1u), index, accepted == now.births);
-    dice = scramble(scramble(now.first_number + number) + now.seed);
+    var number = select(min(picked, now.births - 1u), index, accepted == now.births);
+    var which = 0u;
+    for (; which + 1u < RUNS && number >= steps[call.emitter].runs[which].count; which++) {
+        number -= steps[call.emitter].runs[which].count;
+    }
+    let run = steps[call.emitter].runs[which];
+    dice = scramble(scramble(run.first_number + number) + now.seed);
 
     let span = max(u32(round(within(now.lifetime) * TICKS_PER_SECOND)), 1u);
     let sizes = vec2f(within(now.start_size), within(now.end_size));
@@ -95,12 +100,13 @@ fn give_birth(index: u32, accepted: u32) -> Newborn {
         velocity = rotate(vec4f(axis * sqrt(half_sine_squared), sqrt(1.0 - half_sine_squared)), velocity);
     }
 
-    let along = f32(number) / f32(max(now.births - 1u, 1u));
-    let rotation = normalize(mix(now.first_rotation, now.last_rotation, along));
-    let origin = now.first_position + (now.last_position - now.first_position) * along;
-    let age = u32(round(mix(now.first_age, now.last_age, along) * TICKS_PER_SECOND));
+    let along = f32(number) / f32(max(run.count - 1u, 1u));
+    let rotation = normalize(mix(run.first_rotation, run.last_rotation, along));
+    let axes = mat3x3f(run.axis_x, vec3f(0.0, 1.0, 0.0), run.axis_z);
+    let offset = (run.last_position - run.first_position) * along + rotate(rotation, axes * place);
+    let age = u32(round(mix(run.first_age, run.last_age, along) * TICKS_PER_SECOND));
     let particle = Particle(
-        origin + rotate(rotation, place), pack2x16float(sizes), rotate(rotation, velocity), pack2x16float(turning),
+        run.first_position + offset, pack2x16float(sizes), rotate(rotation, axes * velocity), pack2x16float(turning),
     );
     return Newborn(Life(now.clock - age, span), particle);
 }

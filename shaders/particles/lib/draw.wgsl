@@ -25,18 +25,20 @@ fn write_instance(index: u32, life: Life, particle: Particle) {
     let across = vec2f(cos(angle), sin(angle)) * size;
     if now.mesh_scale == 0.0 {
         let at = index * BILLBOARD_ROWS;
-        instances[at] = vec4f(particle.position.xz, across.y, 0.0);
-        instances[at + 1u] = vec4f(particle.position.y, across.x, select(share, VACANT, vacant), 0.0);
+        let centre = now.anchor + particle.position;
+        instances[at] = vec4f(centre.xz, across.y, 0.0);
+        instances[at + 1u] = vec4f(centre.y, across.x, select(share, VACANT, vacant), 0.0);
         return;
     }
-    let x = rotate(now.orientation, vec3f(across.x, 0.0, -across.y)) * now.mesh_scale;
+    let x = rotate(now.orientation, vec3f(across.x * now.handedness, 0.0, -across.y)) * now.mesh_scale;
     let y = rotate(now.orientation, vec3f(0.0, size, 0.0)) * now.mesh_scale;
-    let z = rotate(now.orientation, vec3f(across.y, 0.0, across.x)) * now.mesh_scale;
+    let z = rotate(now.orientation, vec3f(across.y * now.handedness, 0.0, across.x)) * now.mesh_scale;
     let position = particle.position - now.origin;
     let color = mix(now.start_color, now.end_color, share);
     let alpha = color.a * select(1.0, share / now.fade_in, share < now.fade_in);
     let at = index * MESH_ROWS;
-    instances[at] = vec4f(x.x, y.x, z.x, position.x);
+    // Godot only swaps front and back faces by the MultiMesh's own transform. So that is mirrored too, and this undoes it.
+    instances[at] = vec4f(x.x, y.x, z.x, position.x) * now.handedness;
     instances[at + 1u] = vec4f(x.y, y.y, z.y, position.y);
     instances[at + 2u] = vec4f(x.z, y.z, z.z, position.z);
     instances[at + 3u] = select(vec4f(linear_of(color.rgb), alpha), vec4f(VACANT), vacant);

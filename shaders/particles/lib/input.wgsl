@@ -1,4 +1,5 @@
-// What every particle kernel binds. Lengths are in metres of world space, and times in seconds or in ticks.
+// What every particle kernel binds. Lengths are in metres, and times in seconds or in ticks. Positions are along the
+// world's axes, but relative to the step's `anchor`, so that they are fine-grained around the emitter.
 //
 // A particle keeps its slot for life. A workgroup takes one block of slots, in rounds of one slot a thread.
 
@@ -20,16 +21,27 @@ const SHAPE_CONE: u32 = 4;
 const SHAPE_CIRCLE: u32 = 5;
 const SHAPE_HEMISPHERE: u32 = 6;
 
-// One emitter's frame. A range is its least and its greatest value, and a rotation a quaternion.
-struct Step {
-    // Births are spread evenly from the first to the last. Their ages are those at the end of the step.
+// The most runs of births in one step. Only a step that catches up has more than one.
+const RUNS: u32 = 4;
+
+// Births that are spread evenly from the first to the last. Their ages are those at the end of the step.
+struct BirthRun {
     first_position: vec3f,
     first_age: f32,
     last_position: vec3f,
     last_age: f32,
     first_rotation: vec4f,
     last_rotation: vec4f,
+    // Where the emitter's X and Z axes point before the rotation: a parent's scale can mirror and skew them.
+    axis_x: vec3f,
+    count: u32,
+    axis_z: vec3f,
+    // How many were born before these. With the seed, a particle's number decides all about it.
+    first_number: u32,
+}
 
+// One emitter's frame. A range is its least and its greatest value, and a rotation a quaternion.
+struct Step {
     shape_size: vec3f,
     shape: u32,
     velocity_min: vec3f,
@@ -41,16 +53,21 @@ struct Step {
     end_size: vec2f,
     angle: vec2f,
     spin: vec2f,
+    // In all runs together.
     births: u32,
-    // How many were born before these. With the seed, a particle's number decides all about it.
-    first_number: u32,
+    // -1 if meshes are mirrored along X, or else 1.
+    handedness: f32,
 
     gravity: vec3f,
     // Damping and the flow's grip together, per second.
     drag: f32,
-    // From a position to the flow's UV.
-    flow_u: vec4f,
-    flow_v: vec4f,
+    anchor: vec3f,
+    // From the anchor to that of the step before.
+    last_anchor: vec3f,
+    flow_corner: vec3f,
+    // From a position relative to that corner to the flow's UV.
+    flow_u: vec3f,
+    flow_v: vec3f,
     // The acceleration by one unit of the flow's x, and of its y.
     flow_x: vec3f,
     has_flow: u32,
@@ -81,6 +98,9 @@ struct Step {
     fade_in: f32,
     // It comes back with the live count.
     number: u32,
+
+    // Read them from `steps`: indexing them in `now` would keep that out of the registers.
+    runs: array<BirthRun, RUNS>,
 }
 
 struct Call {

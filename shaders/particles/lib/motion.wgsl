@@ -6,6 +6,12 @@ import package::particles::lib::birth::give_birth;
 // The flow is taken as even over a step of at most this many seconds, in at most so many steps.
 const FLOW_STEP: f32 = 0.017;
 const MAX_FLOW_STEPS: f32 = 16.0;
+// The fractions of the golden ratio and of the root of 2, in 32 bits. Their multiples fill 0 to 1 very evenly.
+const GOLDEN_FRACTION: u32 = 0x9e3779b9;
+const ROOT_FRACTION: u32 = 0x6a09e667;
+const EXPONENT_BITS: u32 = 0x7f800000;
+// The gap between 1 and the next float.
+const EPSILON: f32 = 1.0 / 8388608.0;
 
 @group(3) @binding(0) var flow: texture_2d<f32>;
 @group(3) @binding(1) var bilinear: sampler;
@@ -26,24 +32,38 @@ fn fly(particle: Particle, acceleration: vec3f, time: f32) -> Particle {
 }
 
 // The flow is the same at any distance from its plane, and still beyond its edges.
-fn pull_of_flow(position: vec3f) -> vec3f {
-    let uv = vec2f(dot(now.flow_u, vec4f(position, 1.0)), dot(now.flow_v, vec4f(position, 1.0)));
+fn pull_of_flow(from_corner: vec3f) -> vec3f {
+    let uv = vec2f(dot(now.flow_u, from_corner), dot(now.flow_v, from_corner));
     let velocity = textureSampleLevel(flow, bilinear, uv, 0.0).xy;
     let inside = all(abs(uv - 0.5) < vec2f(0.5));
     return select(vec3f(0.0), now.flow_x * velocity.x + now.flow_y * velocity.y, inside);
 }
 
-fn travel(start: Particle, time: f32) -> Particle {
-    if now.has_flow == 0u {
-        return fly(start, now.gravity, time);
-    }
-    // The midpoint rule: with the flow at its start, a step would spiral out of every vortex.
-    let count = clamp(ceil(time / FLOW_STEP), 1.0, MAX_FLOW_STEPS);
+// An emitter may leave particles far behind the anchor. At 8 km floats are 1 mm apart, and a slow one's way would be
+// rounded off in every step. So it is rounded up or down to whole gaps, by an ordered dither that keeps its mean.
+fn dithered_sum(position: vec3f, way: vec3f, slot: u32) -> vec3f {
+    let reach = max(abs(position) + abs(way), vec3f(1e-6));
+    let gap = bitcast<vec3f>(bitcast<vec3u>(reach) & vec3u(EXPONENT_BITS)) * EPSILON;
+    let threshold = f32((now.number * GOLDEN_FRACTION + slot * ROOT_FRACTION) >> 8u) / 16777216.0;
+    return position + floor(way / gap + threshold) * gap;
+}
+
+fn travel(start: Particle, time: f32, slot: u32) -> Particle {
+    // Its position is relative to the start, until the end.
     var particle = start;
-    for (var done = 0.0; done < count; done += 1.0) {
-        let middle = particle.position + particle.velocity * (0.5 * time / count);
-        particle = fly(particle, now.gravity + pull_of_flow(middle), time / count);
+    particle.position = vec3f(0.0);
+    if now.has_flow == 0u {
+        particle = fly(particle, now.gravity, time);
+    } else {
+        // The midpoint rule: with the flow at its start, a step would spiral out of every vortex.
+        let count = clamp(ceil(time / FLOW_STEP), 1.0, MAX_FLOW_STEPS);
+        let from_corner = start.position - now.flow_corner;
+        for (var done = 0.0; done < count; done += 1.0) {
+            let middle = particle.position + particle.velocity * (0.5 * time / count);
+            particle = fly(particle, now.gravity + pull_of_flow(from_corner + middle), time / count);
+        }
     }
+    particle.position = dithered_sum(start.position, particle.position, slot);
     return particle;
 }
 
@@ -60,6 +80,7 @@ fn advance_slot(slot: u32, free_before: u32, accepted: u32) -> Occupant {
     var time = now.delta;
     if is_alive(occupant.life) {
         occupant.particle = particles[slot];
+        occupant.particle.position += now.last_anchor;
     } else {
         let was_taken = occupant.life.span != 0u;
         if free_before < accepted {
@@ -74,7 +95,7 @@ fn advance_slot(slot: u32, free_before: u32, accepted: u32) -> Occupant {
         }
     }
     if occupant.life.span != 0u {
-        occupant.particle = travel(occupant.particle, time);
+        occupant.particle = travel(occupant.particle, time, slot);
         particles[slot] = occupant.particle;
     }
     return occupant;

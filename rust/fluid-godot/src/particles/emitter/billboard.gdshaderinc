@@ -1,17 +1,15 @@
-// Draws a particle as a square that faces the camera. One of OPAQUE, MASKED and TRANSLUCENT is defined, and
+// Draws a particle as a square that faces the camera. One of OPAQUE, MASKED, TRANSLUCENT and BACKING is defined, and
 // TEXTURED if it has a picture. An instance is no transform, but the six numbers of `particles/lib/draw.wgsl`.
 
-#ifdef TRANSLUCENT
-render_mode unshaded, cull_disabled, skip_vertex_transform, blend_premul_alpha, depth_draw_never;
-#else
-render_mode unshaded, cull_disabled, skip_vertex_transform;
+#ifndef BACKING
+render_mode unshaded;
 #endif
+render_mode cull_disabled, skip_vertex_transform;
 
 // sRGB, in which they are mixed.
 uniform vec4 start_color;
 uniform vec4 end_color;
 uniform float fade_in;
-uniform float additive;
 uniform vec2 tiles = vec2(1.0);
 #ifdef TEXTURED
 uniform sampler2D picture : source_color, filter_linear_mipmap, repeat_disable;
@@ -44,8 +42,14 @@ void fragment() {
 	vec4 color = vec4(tint.rgb, tint.a * (1.0 - smoothstep(0.0, 1.0, radius)));
 #endif
 	ALBEDO = color.rgb;
-#if defined(TRANSLUCENT)
-	PREMUL_ALPHA_FACTOR = color.a;
+#if defined(BACKING)
+	ALBEDO = vec3(0.0);
+	ALPHA = backing_alpha(color);
+	DEPTH = 0.0; // The far plane, so that it only shows where nothing is behind it.
+#elif defined(TRANSLUCENT)
+	vec4 split = split_light(color, 32768.0);
+	ALBEDO = split.rgb;
+	PREMUL_ALPHA_FACTOR = split.a;
 	ALPHA = color.a * (1.0 - additive);
 #elif defined(MASKED)
 	ALPHA = color.a;

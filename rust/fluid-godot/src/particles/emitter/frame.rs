@@ -1,25 +1,26 @@
 //! An emitter's frame: letting time pass, and then handing a step to the GPU if it is seen.
 
 use fluid_particles::{Blend, Bounds, Emitter, Pose, Settings, View};
-use glam::Vec3;
+use glam::{Mat3, Vec3};
+use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
-use super::look::Drawing;
+use super::look::{Drawing, Dress};
 use super::snapshot::pose_of;
 use crate::convert::vector3;
 use crate::gpu::particles::Batch;
-use crate::particles::camera::drawn_transform;
+use crate::particles::camera::Audience;
 use crate::particles::instance::Placement;
 
 /// Each emitter is sorted as if it were this many metres nearer than the one before it in its system.
 const RANK_OFFSET: f32 = 0.002;
 
 /// What a system tells its emitters about a frame.
-pub struct Showing {
+pub struct Showing<'a> {
     pub is_seen: bool,
     pub scenario: Rid,
-    pub view: View,
+    pub audience: Audience<'a>,
     /// The system's position, by which Godot sorts translucent things.
     pub origin: Vec3,
     pub custom_bounds: Option<Bounds>,
@@ -36,16 +37,19 @@ pub struct Run {
     is_released: bool,
     /// These four are this frame's.
     settings: Settings,
+    /// As it is drawn.
     pose: Pose,
     flow: Option<Rid>,
     bounds: Option<Bounds>,
+    /// The physics tick in which its trail was last broken.
+    broken_in: Option<u64>,
     pub drawing: Option<Drawing>,
     /// The first step since it was last unseen; `None` while it is.
     seen_since: Option<u32>,
     /// The latest step that had births.
     last_births: u32,
     /// What the last step was taken for.
-    stepped_for: Option<(Settings, View, Vec3)>,
+    stepped_for: Option<(Settings, View, Pose)>,
 }
 
 impl Run {
@@ -63,7 +67,7 @@ impl Run {
 
     pub fn positions(&self) -> PackedVector3Array {
         let drawn = self.drawing.as_ref().zip(self.stepped_for).filter(|_| self.seen_since.is_some());
-        drawn.map(|(drawing, (_, _, origin))| drawing.positions(vector3(origin))).unwrap_or_default()
+        drawn.map(|(drawing, (_, _, frame))| drawing.positions(instance_transform(frame))).unwrap_or_default()
     }
 
     pub fn hide(&mut self) {
@@ -99,7 +103,7 @@ impl VfxParticleEmitter3D {
     /// Lets `delta` seconds pass, and returns the box around its particles.
     pub fn advance(&mut self, delta: f64) -> Option<Bounds> {
         let delta = if self.base().can_process() { delta } else { 0.0 };
-        let placed = drawn_transform(&mut self.base_mut());
+        let placed = self.base_mut().get_global_transform_interpolated();
         if placed.is_finite() {
             self.run.pose = pose_of(placed);
         } else {
@@ -108,12 +112,30 @@ impl VfxParticleEmitter3D {
         }
         let (flow, texture) = self.flow(placed).unzip();
         (self.run.settings, self.run.flow) = (self.settings(flow), texture);
+        let is_hidden = !self.base().is_visible_in_tree();
+        let pose = self.birthplace(placed, is_hidden);
         let run = &mut self.run;
         let seed = || if self.seed == 0 { fresh_seed() } else { self.seed as u32 };
         let emitter = run.emitter.get_or_insert_with(|| Emitter::new(seed()));
-        emitter.advance(delta, run.pose, &run.settings);
+        if is_hidden {
+            emitter.skip_to(pose);
+        }
+        emitter.advance(delta, pose, &run.settings);
         run.bounds = emitter.bounds(&run.settings);
         run.bounds
+    }
+
+    /// Where this frame's births end. Physics interpolation draws a jump as a glide until the next tick, so a new
+    /// trail starts where that glide ends.
+    fn birthplace(&mut self, drawn: Transform3D, is_hidden: bool) -> Pose {
+        let tick = || Some(Engine::singleton().get_physics_frames());
+        if is_hidden || self.run.emitter.as_ref().is_none_or(Emitter::is_trail_broken) {
+            self.run.broken_in = tick();
+        } else {
+            self.run.broken_in.take_if(|broken_in| Some(*broken_in) != tick());
+        }
+        let goal = self.run.broken_in.map(|_| self.base().get_global_transform());
+        goal.filter(|goal| *goal != drawn && goal.is_finite()).map_or(self.run.pose, pose_of)
     }
 
     /// Draws it as of the last [`Self::advance`], or hides it.
@@ -122,29 +144,41 @@ impl VfxParticleEmitter3D {
             showing.is_seen && self.base().is_visible() && (showing.alpha > 0.0 || self.mesh.is_some());
         let bounds = self.run.bounds.filter(|_| is_seen).map(|own| showing.custom_bounds.unwrap_or(own));
         let Some(bounds) = bounds.filter(|bounds| bounds.half().is_finite()) else { return self.run.hide() };
-        let Some(is_new) = self.update_drawing(showing.alpha) else { return self.run.hide() };
+        let layers = self.layers as u32;
+        let dress = Dress { alpha: showing.alpha, backing: self.backing(showing.audience.of_layers(layers)) };
+        let Some(is_new) = self.update_drawing(dress) else { return self.run.hide() };
         let run = &mut self.run;
         let (Some(emitter), Some(drawing)) = (&mut run.emitter, &mut run.drawing) else { return };
 
         // In a pause only a camera that moves around sorted particles, or a changed setting, needs a step.
-        let view = if run.settings.blend == Blend::Sorted { showing.view } else { View::default() };
-        let purpose = Some((run.settings, view, showing.origin));
+        let is_sorted = run.settings.blend == Blend::Sorted;
+        let view = is_sorted.then(|| showing.audience.view_for(bounds, layers)).flatten().unwrap_or_default();
+        let turned = if self.mesh.is_some() { run.pose } else { Pose::default() };
+        let frame = Pose { position: showing.origin, ..turned };
+        let purpose = Some((run.settings, view, frame));
         let has_changed = std::mem::replace(&mut run.stepped_for, purpose) != purpose;
         if has_changed || is_new || emitter.is_behind() || run.seen_since.is_none() {
-            let step = emitter.take_step(&run.settings, &view, showing.origin);
+            let step = emitter.take_step(&run.settings, &view, frame);
             batch.add(&mut drawing.swarm, step, run.flow);
             run.seen_since.get_or_insert(drawing.swarm.steps());
             if step.births > 0 {
                 run.last_births = drawing.swarm.steps();
             }
         }
+        let mirror = Mat3::from_diagonal(Vec3::ONE.with_x(frame.handedness()));
+        let bounds = bounds.moved(-frame.position).transformed(mirror);
         drawing.instance.show(Placement {
             scenario: showing.scenario,
-            transform: Transform3D::IDENTITY.translated(vector3(showing.origin)),
-            bounds: Aabb::new(vector3(bounds.min - showing.origin), vector3(2.0 * bounds.half())).grow(0.001),
+            transform: instance_transform(frame),
+            bounds: Aabb::new(vector3(bounds.min), vector3(2.0 * bounds.half())).grow(0.001),
             sorting_offset: f32::from(showing.rank) * RANK_OFFSET,
         });
     }
+}
+
+/// Where the MultiMesh stands. It is mirrored with its meshes, so that Godot culls the right faces.
+fn instance_transform(frame: Pose) -> Transform3D {
+    Transform3D::new(Basis::from_diagonal(frame.handedness(), 1.0, 1.0), vector3(frame.position))
 }
 
 /// It leaves Godot's global generator alone, whose sequence a game may rely on.

@@ -28,7 +28,7 @@ impl VfxParticleEmitter3D {
             return;
         };
         let pose = pose_of(self.base().get_global_transform());
-        let place = |point| vector3(pose.position + pose.rotation * crate::convert::vec3(point));
+        let place = |point| vector3(pose.position + pose.axes() * crate::convert::vec3(point));
         let shape = self.shape_lines().into_iter().map(|line| line.map(place)).collect();
         let wanted: [(Lines, _); 2] = [(shape, SHAPE_COLOR), (self.plane_lines(), PLANE_COLOR)];
         for (slot, (lines, color)) in self.gizmo.0.iter_mut().zip(wanted) {

@@ -18,7 +18,9 @@ impl INode3D for VfxParticleEmitter3D {
                 self.show_gizmo(None);
             }
             Notification::UNPARENTED => self.rewind(),
-            Notification::RESET_PHYSICS_INTERPOLATION => self.break_trail(),
+            Notification::RESET_PHYSICS_INTERPOLATION
+            | Notification::VISIBILITY_CHANGED
+            | Notification::PAUSED => self.break_trail(),
             _ => {}
         }
     }
@@ -44,6 +46,7 @@ impl VfxParticleEmitter3D {
                 let _reentrant = self.base_mut();
                 mesh.iter().for_each(|mesh| _ = mesh.get_rid());
             }
+            "emission_rate" if self.emission_rate == 0.0 => self.break_trail(),
             "max_particles" if Engine::singleton().is_editor_hint() => {
                 let system = self.base().get_parent();
                 system

@@ -10,23 +10,45 @@ use godot::prelude::*;
 use super::VfxParticleEmitter3D;
 use crate::capture::Owned;
 use crate::gpu::particles::{Form, Swarm};
+use crate::particles::camera::Viewer;
 use crate::particles::instance::Instance;
 use crate::watch::Watch;
 
-/// A shader's code for each blend mode.
-macro_rules! by_blend_mode {
-    ($file:literal $(, $define:literal)?) => {
-        [
-            concat!("shader_type spatial;\n#define OPAQUE\n", $($define,)? include_str!($file)),
-            concat!("shader_type spatial;\n#define MASKED\n", $($define,)? include_str!($file)),
-            concat!("shader_type spatial;\n#define TRANSLUCENT\n", $($define,)? include_str!($file)),
-        ]
+/// A shader's code for each blend mode, and then for each [`Backing`].
+type Shaders = [&'static str; 5];
+
+macro_rules! shaders {
+    ($file:literal, $kind:literal) => {
+        shaders!($file, $kind, "OPAQUE", "MASKED", "TRANSLUCENT", "BACKING", "BACKING\n#define SHARED")
+    };
+    ($file:literal, $kind:literal, $($pass:literal),+) => {
+        [$(concat!(
+            "shader_type spatial;\n#define ", $kind, "\n#define ", $pass, "\n",
+            include_str!("blend.gdshaderinc"), include_str!($file),
+        )),+]
     };
 }
 
-const DISC: [&str; 3] = by_blend_mode!("billboard.gdshaderinc");
-const TEXTURED: [&str; 3] = by_blend_mode!("billboard.gdshaderinc", "#define TEXTURED\n");
-const MATTE: [&str; 3] = by_blend_mode!("matte.gdshaderinc");
+const DISC: Shaders = shaders!("billboard.gdshaderinc", "DISC");
+const TEXTURED: Shaders = shaders!("billboard.gdshaderinc", "TEXTURED");
+const MATTE: Shaders = shaders!("matte.gdshaderinc", "MATTE");
+
+/// The pass that gives added light an alpha in a transparent viewport. Its value is its place in [`Shaders`].
+#[derive(Clone, Copy, PartialEq)]
+pub enum Backing {
+    /// Only transparent viewports show the particles.
+    Alone = 3,
+    /// An opaque one shows them too.
+    Shared = 4,
+}
+
+/// What the materials depend on, besides the emitter's properties.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Dress {
+    /// The system's.
+    pub alpha: f32,
+    pub backing: Option<Backing>,
+}
 
 thread_local! {
     static QUAD: RefCell<Option<Gd<Mesh>>> = const { RefCell::new(None) };
@@ -42,21 +64,21 @@ pub struct Drawing {
     pub instance: Instance,
     pub swarm: Swarm,
     form: Form,
-    /// Ours, with its shader's code.
-    material: Option<(&'static str, Owned)>,
+    /// Ours and its backing, each with its shader's code.
+    materials: [Option<(&'static str, Owned)>; 2],
     mesh_watch: Option<Watch>,
     mesh: Gd<Mesh>,
-    /// The system's alpha that the material has; `None` if the material is out of date.
-    pub dressed_for: Option<f32>,
+    /// `None` if the materials are out of date.
+    pub dressed_for: Option<Dress>,
 }
 
 impl Drawing {
-    /// Meshes are drawn relative to `origin`.
-    pub fn positions(&self, origin: Vector3) -> PackedVector3Array {
+    /// Meshes are drawn relative to `placed`.
+    pub fn positions(&self, placed: Transform3D) -> PackedVector3Array {
         let rows = if self.form.is_billboard { BILLBOARD_ROWS } else { MESH_ROWS };
         let position = |instance: &[[f32; 4]]| match instance {
             [.., last] if last[2] == VACANT => None,
-            [x, y, z, _] => Some(origin + Vector3::new(x[3], y[3], z[3])),
+            [x, y, z, _] => Some(placed * Vector3::new(x[3], y[3], z[3])),
             _ => Some(Vector3::new(instance[0][0], instance[1][0], instance[0][1])),
         };
         self.swarm.read().chunks_exact(rows as usize).filter_map(position).collect()
@@ -65,7 +87,7 @@ impl Drawing {
 
 impl VfxParticleEmitter3D {
     /// Brings the drawing up to date. Returns whether its MultiMesh is a new one; `None` if the mesh is empty.
-    pub(super) fn update_drawing(&mut self, alpha: f32) -> Option<bool> {
+    pub(super) fn update_drawing(&mut self, dress: Dress) -> Option<bool> {
         let quad =
             || QUAD.with_borrow_mut(|quad| quad.get_or_insert_with(|| QuadMesh::new_gd().upcast()).clone());
         let mesh = self.mesh.clone().unwrap_or_else(quad);
@@ -88,28 +110,57 @@ impl VfxParticleEmitter3D {
             let mut swarm = swarm.unwrap_or_else(Swarm::new);
             let instance = Instance::new(swarm.take_form(form));
             let mesh_watch = self.mesh.clone().map(|mesh| Watch::new(mesh.upcast(), "changed"));
-            self.run.drawing =
-                Some(Drawing { instance, swarm, form, material: None, mesh_watch, mesh, dressed_for: None });
+            self.run.drawing = Some(Drawing {
+                instance,
+                swarm,
+                form,
+                materials: [None, None],
+                mesh_watch,
+                mesh,
+                dressed_for: None,
+            });
         }
         let mut drawing = self.run.drawing.take()?;
-        if drawing.dressed_for.replace(alpha) != Some(alpha) {
-            self.dress(&mut drawing, alpha);
+        if drawing.dressed_for.replace(dress) != Some(dress) {
+            self.dress(&mut drawing, dress);
         }
         self.run.drawing = Some(drawing);
         Some(is_new)
     }
 
-    /// Has Godot compile its shader now, and not when the first particle appears.
+    /// Has Godot compile its shaders now, and not when the first particle appears.
     pub(super) fn warm_up(&self) {
-        drop(self.own_shader().filter(|_| crate::gpu::renders_with_device()).map(Owned::material));
+        let is_transparent =
+            self.base().get_viewport().is_some_and(|viewport| viewport.has_transparent_background());
+        let passes = self.own_passes((is_transparent && self.adds_light()).then_some(Backing::Alone));
+        passes
+            .into_iter()
+            .flatten()
+            .filter(|_| crate::gpu::renders_with_device())
+            .for_each(|code| drop(Owned::material(code)));
     }
 
-    fn own_shader(&self) -> Option<&'static str> {
-        self.own_shaders().map(|shaders| shaders[self.blend_mode as usize])
+    fn adds_light(&self) -> bool {
+        self.blend_mode == Self::BLEND_MODE_TRANSLUCENT && self.additive > 0.0
+    }
+
+    /// The backing that it needs for the `viewers` that show it.
+    pub(super) fn backing<'a>(&self, viewers: impl Iterator<Item = &'a Viewer>) -> Option<Backing> {
+        let viewers = self.adds_light().then_some(viewers)?;
+        let (any, all) = viewers
+            .fold((false, true), |(any, all), it| (any || it.is_transparent, all && it.is_transparent));
+        any.then_some(if all { Backing::Alone } else { Backing::Shared })
+    }
+
+    /// The code of its own material, and of the backing.
+    fn own_passes(&self, backing: Option<Backing>) -> [Option<&'static str>; 2] {
+        let shaders = self.own_shaders();
+        [Some(self.blend_mode as usize), backing.map(|backing| backing as usize)]
+            .map(|pass| Some(shaders?[pass?]))
     }
 
     /// The shaders for its kind of particle, unless the user's materials draw it.
-    fn own_shaders(&self) -> Option<[&'static str; 3]> {
+    fn own_shaders(&self) -> Option<Shaders> {
         let Some(mesh) = &self.mesh else {
             return Some(if self.texture.is_some() { TEXTURED } else { DISC });
         };
@@ -118,10 +169,14 @@ impl VfxParticleEmitter3D {
         (self.material.is_none() && !has_own).then_some(MATTE)
     }
 
-    fn dress(&self, drawing: &mut Drawing, alpha: f32) {
-        let code = self.own_shader();
-        let _old = drawing.material.take_if(|(known, _)| Some(*known) != code);
-        let own = code.map(|code| drawing.material.get_or_insert_with(|| (code, Owned::material(code))).1.0);
+    fn dress(&self, drawing: &mut Drawing, Dress { alpha, backing }: Dress) {
+        let codes = self.own_passes(backing);
+        let _old =
+            [0, 1].map(|pass| drawing.materials[pass].take_if(|(known, _)| Some(*known) != codes[pass]));
+        let [own, backing] = [0, 1].map(|pass| {
+            codes[pass]
+                .map(|code| drawing.materials[pass].get_or_insert_with(|| (code, Owned::material(code))).1.0)
+        });
         if let Some(own) = own {
             let faded = |Color { r, g, b, a }| Vector4::new(r, g, b, a * alpha).to_variant();
             let uniforms = [
@@ -136,7 +191,13 @@ impl VfxParticleEmitter3D {
                 ),
             ];
             let mut server = RenderingServer::singleton();
-            uniforms.iter().for_each(|(name, value)| server.material_set_param(own, *name, value));
+            for material in [own].into_iter().chain(backing) {
+                uniforms.iter().for_each(|(name, value)| server.material_set_param(material, *name, value));
+            }
+            server.material_set_next_pass(own, backing.unwrap_or(Rid::Invalid));
+            if let Some(backing) = backing {
+                server.material_set_render_priority(backing, RenderingServer::MATERIAL_RENDER_PRIORITY_MIN);
+            }
         }
         let material = own.or(self.material.as_ref().map(|material| material.get_rid()));
         drawing.instance.dress(material.unwrap_or(Rid::Invalid), self.mesh.is_some(), self.layers as u32);

@@ -1,19 +1,21 @@
-// Draws a mesh that has no material in its particle's colour. One of OPAQUE, MASKED and TRANSLUCENT is defined.
-
-#ifdef TRANSLUCENT
-render_mode blend_premul_alpha, depth_draw_never;
-#endif
-
-uniform float additive;
+// Draws a mesh that has no material in its particle's colour. One of OPAQUE, MASKED, TRANSLUCENT and BACKING is defined.
 
 void fragment() {
-	ALBEDO = COLOR.rgb;
+	vec4 color = vec4(COLOR.rgb, min(COLOR.a, 1.0));
+	ALBEDO = color.rgb;
 	ROUGHNESS = 0.9;
-#if defined(TRANSLUCENT)
-	PREMUL_ALPHA_FACTOR = min(COLOR.a, 1.0);
-	ALPHA = min(COLOR.a, 1.0) * (1.0 - additive);
+#if defined(BACKING)
+	ALBEDO = vec3(0.0);
+	ALPHA = backing_alpha(color);
+	DEPTH = 0.0; // The far plane, so that it only shows where nothing is behind it.
+#elif defined(TRANSLUCENT)
+	// The limit leaves room for bright lights.
+	vec4 split = split_light(color, 2048.0);
+	ALBEDO = split.rgb;
+	PREMUL_ALPHA_FACTOR = split.a;
+	ALPHA = color.a * (1.0 - additive);
 #elif defined(MASKED)
-	ALPHA = COLOR.a;
+	ALPHA = color.a;
 	ALPHA_SCISSOR_THRESHOLD = 0.5;
 #endif
 }

@@ -25,10 +25,10 @@ const LARGE: f64 = 1e4;
 checked_class! {
     /// One kind of particle in a [VfxParticleSystem3D]: where they are born, how they move and how they look.
     ///
-    /// It must be a direct child of the system. Its global position and rotation place the shape and turn the
-    /// velocities; its scale is ignored. A `Vector2` is a range, from which each particle draws its own value
-    /// between x and y. Every setting can change while it plays: ranges and the shape then apply to new particles,
-    /// and all else to the living ones too.
+    /// It must be a direct child of the system. The shape and the velocities follow its global position and the
+    /// directions of its axes, so they turn and mirror with it; the size of its scale is ignored. A `Vector2` is a
+    /// range, from which each particle draws its own value between x and y. Every setting can change while it
+    /// plays: ranges and the shape then apply to new particles, and all else to the living ones too.
     pub struct VfxParticleEmitter3D: Node3D {
         /// The most particles that live at once. While it is full, births are left out. About
         /// [member emission_rate] times the mean [member lifetime] are needed.

@@ -1,22 +1,16 @@
 //! The emitter's settings as the simulation takes them.
 
 use fluid_particles::{Blend, Bounds, Flow, Pose, Settings, Shape};
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Vec3};
 use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
 use crate::controller::FluidSimulationController;
 use crate::convert::{vec2, vec3, vec4};
-use crate::particles::camera::drawn_transform;
 
-/// The position and rotation of a transform. One that is scaled flat has no rotation.
 pub fn pose_of(transform: Transform3D) -> Pose {
-    let [x, y, _] = transform.basis.to_cols().map(vec3);
-    let rotation = y
-        .try_normalize()
-        .zip(x.cross(y).try_normalize())
-        .map_or(Quat::IDENTITY, |(y, z)| Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize());
-    Pose { position: vec3(transform.origin), rotation }
+    let [x, y, z] = transform.basis.to_cols().map(vec3);
+    Pose::new(vec3(transform.origin), Mat3::from_cols(x, y, z))
 }
 
 impl VfxParticleEmitter3D {
@@ -80,11 +74,8 @@ impl VfxParticleEmitter3D {
         let placed = if self.flow_plane_path.is_empty() {
             own
         } else {
-            drawn_transform(&mut *self.complaints.find::<Node3D>(
-                &node,
-                "flow_plane_path",
-                &self.flow_plane_path,
-            )?)
+            let plane = self.complaints.find::<Node3D>(&node, "flow_plane_path", &self.flow_plane_path);
+            plane?.get_global_transform_interpolated()
         };
         let [corner, across, down] = self.flow_rectangle(placed);
         let (texture, pixels, max_speed) = controller.bind_mut().lend_flow()?;

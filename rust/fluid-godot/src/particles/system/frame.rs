@@ -10,7 +10,7 @@ use super::VfxParticleSystem3D;
 use crate::complaints::warn;
 use crate::convert::{vec3, vector3};
 use crate::gpu::particles::Batch;
-use crate::particles::camera::{Cameras, drawn_transform};
+use crate::particles::camera::Cameras;
 use crate::particles::emitter::Showing;
 use crate::particles::wire::{Wire, edges};
 
@@ -113,14 +113,14 @@ impl VfxParticleSystem3D {
         if !crate::gpu::particles::is_supported() {
             return;
         }
-        let view = cameras.view_of(&self.base());
+        let audience = cameras.audience_of(&self.base(), scenario);
         let culls = self.enable_visibility_culling && !Engine::singleton().is_editor_hint();
-        let is_culled = culls && view.zip(bounds).is_some_and(|(view, bounds)| !view.sees(bounds));
-        let origin = vec3(drawn_transform(&mut self.base_mut()).origin);
+        let is_culled = culls && bounds.is_some_and(|bounds| audience.misses(bounds));
+        let origin = vec3(self.base_mut().get_global_transform_interpolated().origin);
         let mut showing = Showing {
             is_seen: is_visible && crate::scheduler::is_drawn() && !is_culled && origin.is_finite(),
             scenario,
-            view: view.unwrap_or_default(),
+            audience,
             origin,
             custom_bounds: self.custom_bounds(),
             alpha: self.global_alpha as f32,

@@ -29,9 +29,8 @@ checked_class! {
         #[export(range = (0.0, 1.0, 0.01))]
         global_alpha: f64 = 1.0 => 0.0..=1.0;
 
-        /// Skips the simulation and the drawing while the bounds are out of the view of its viewport's camera.
-        /// Time still passes, and the particles catch up when they are seen again. Leave it off if other cameras
-        /// show the same world.
+        /// Skips the simulation and the drawing while the bounds are out of the view of every camera that shows
+        /// its world. Time still passes, and the particles catch up when they are seen again.
         #[export_group(name = "Bounds")]
         #[export]
         enable_visibility_culling: bool = false => Any;
@@ -68,6 +67,7 @@ checked_class! {
         #[func]
         fn pause(&mut self) {
             self.run.is_paused = self.run.is_playing && !self.run.is_paused;
+            self.break_trail();
         }
 
         /// Removes all particles at once and frees their memory, without [signal finished]. To let them die out
@@ -111,8 +111,8 @@ checked_class! {
             self.custom_bounds().or(self.run.bounds).map_or_else(empty, frame::aabb)
         }
 
-        /// Call it when the system jumps to another place. Otherwise that frame's particles are spread along the
-        /// way there, as they are for any movement.
+        /// Call it when the system jumps to another place while it emits. Otherwise that frame's particles are
+        /// spread along the way there, as they are for any movement. One that was paused, hidden or idle needs no call.
         #[func]
         fn break_trail(&mut self) {
             self.emitters().for_each(|mut emitter| emitter.bind_mut().break_trail());
