@@ -4,12 +4,10 @@
 // - `thickness`: a Gaussian that leaves out what the scene hides, so that objects get no pale outline.
 
 import package::liquid::lib::call::call;
-import package::liquid::lib::view::{GROUP_HEIGHT, GROUP_WIDTH, view, span_at};
+import package::liquid::lib::view::{GROUP_HEIGHT, GROUP_WIDTH, view, smoothing_pixels, stride_for};
 
 const JOB_ROWS: u32 = 0u;
 const JOB_COLUMNS: u32 = 1u;
-// Samples to each side. A wider filter spreads them out, so the cost does not grow as the camera comes near.
-const MOST_TAPS: f32 = 20.0;
 // What lies behind the surface counts as this many particle radii behind it, which rounds its outline.
 const OUTLINE_DEPTH: f32 = 1.0;
 
@@ -24,20 +22,22 @@ fn bell(share: f32) -> f32 {
 // The samples to both sides of a pixel. Beyond the picture its edge goes on.
 fn pair(pixel: vec2i, distance: f32) -> vec2f {
     let axis = vec2i(i32(call.job == JOB_ROWS), i32(call.job == JOB_COLUMNS));
-    let step = axis * i32(distance + 0.5);
+    let step = axis * i32(distance);
     let last = vec2i(textureDimensions(source)) - 1;
     return vec2f(textureLoad(source, max(pixel - step, vec2i(0)), 0).x, textureLoad(source, min(pixel + step, last), 0).x);
 }
 
 fn blurred(pixel: vec2i, centre: f32) -> f32 {
-    @if(thickness) let reach = view.thickness_blur + 1.0;
-    @if(!thickness) let per_unit = f32(textureDimensions(source).y) / abs(span_at(centre).y);
-    @if(!thickness) let reach = min(view.smoothing_reach * per_unit, view.smoothing_limit) + 1.0;
+    @if(thickness) let pixels = view.thickness_blur;
+    @if(!thickness) let pixels = smoothing_pixels(centre, textureDimensions(source));
+    let reach = pixels + 1.0;
     // The range of each side, as offsets from the centre. It widens along a slope.
     @if(narrow) var lowest = vec2f(-view.smoothing_range);
     @if(narrow) var highest = vec2f(view.smoothing_range);
+    // 1 over the depth in perspective, and 0 in an orthogonal view.
+    @if(narrow) let perspective = view.depth_terms.z / (view.depth_terms.z * centre + view.depth_terms.w);
 
-    let stride = max(reach / MOST_TAPS, 1.0);
+    let stride = stride_for(pixels);
     var sum = 0.0;
     var total = bell(0.0);
     for (var distance = stride; distance < reach; distance += stride) {
@@ -65,11 +65,16 @@ fn blurred(pixel: vec2i, centre: f32) -> f32 {
             lowest = select(min(lowest, offsets - view.smoothing_range), lowest, behind);
             highest = select(max(highest, offsets + view.smoothing_range), highest, behind);
             offsets = select(offsets, vec2f(OUTLINE_DEPTH * view.radius), behind);
+            // In this measure a plane rises on one side as much as it falls on the other, however near it is.
+            offsets /= 1.0 + perspective * offsets;
+            // A slope goes on past its outline.
+            offsets = select(offsets, max(offsets, -offsets.yx), behind);
         }
         sum += dot(weights, offsets);
         total += weights.x + weights.y;
     }
-    return centre + sum / total;
+    @if(narrow) return centre + sum / (total - perspective * sum);
+    @if(!narrow) return centre + sum / total;
 }
 
 @compute @workgroup_size(GROUP_WIDTH, GROUP_HEIGHT)

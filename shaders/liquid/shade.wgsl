@@ -33,7 +33,7 @@ const WHITE_RADII: f32 = 200.0;
 
 fn scene_at(uv: vec2f) -> vec4f {
     let seen = textureSampleLevel(scene_color, bilinear, uv, 0.0);
-    return vec4f(seen.rgb / view.white, seen.a);
+    return vec4f(seen.rgb / view.white, select(1.0, seen.a, view.has_alpha != 0u));
 }
 
 fn sky(direction: vec3f) -> vec3f {
@@ -87,8 +87,13 @@ fn liquid(uv: vec2f, depth: f32, thickness: f32) -> vec4f {
     // The scene's colour has the fog in front of the liquid in it already, which the liquid must not tint.
     let clear = exp(-view.fog.w * length(point));
     let haze = view.fog.rgb * (1.0 - clear);
-    let lit = max(behind.rgb - haze, vec3f(0.0)) * passed + surface * clear + haze;
-    let shaded = vec4f(lit, 1.0 - (1.0 - behind.a) * min(min(passed.r, passed.g), passed.b));
+    // One alpha cannot tint what a transparent viewport is laid over. The liquid covers it as much as it dims the
+    // darkest channel, and gives the others their share back, which is exact over white. Its own light covers too.
+    let least = min(min(passed.r, passed.g), passed.b);
+    let own = (surface + (1.0 - behind.a) * (passed - least)) * clear;
+    let alpha = max(1.0 - (1.0 - behind.a) * least, min(max(max(own.r, own.g), own.b), 1.0));
+    let through = max(behind.rgb - haze * behind.a, vec3f(0.0)) * mix(vec3f(least), passed, behind.a);
+    let shaded = vec4f(through + own + haze * alpha, alpha);
     if thickness >= view.soft_thickness {
         return shaded;
     }

@@ -1,6 +1,7 @@
 // Sorts particles into the neighbour grid, in three jobs: count each cell's, give each cell a run of places, and
 // move the particles there. Cells need no order, so an atomic counter stands in for a prefix sum.
-// Reads the particles. Writes the grid, and their positions in the world.
+// Reads the particles. Writes the grid, and their offsets in the world from the liquid's origin, which stay
+// precise however far away that is.
 
 import package::liquid::lib::call::{GROUP_SIZE, call, position_of, thread_index};
 import package::liquid::lib::grid::{cell_at, coordinates_of, count_place};
@@ -32,11 +33,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if position.w == 0.0 {
         return;
     }
-    let world = call.to_world * position;
-    let place = count_place(cell_at(coordinates_of(world.xyz)));
+    let offset = call.to_world * vec4f(position.xyz, 0.0);
+    let place = count_place(cell_at(coordinates_of(offset.xyz)));
     if call.job == JOB_COUNT {
         atomicAdd(&grid[place], 1u);
     } else if call.job == JOB_PLACE {
-        sorted[min(atomicSub(&grid[place + 1u], 1u) - 1u, call.count - 1u)] = world;
+        sorted[min(atomicSub(&grid[place + 1u], 1u) - 1u, call.count - 1u)] = offset;
     }
 }

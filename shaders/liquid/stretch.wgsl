@@ -1,5 +1,5 @@
 // Stretches each particle along the spread of its neighbours, and moves it towards their centre.
-// Reads the grid and the sorted positions. Writes an ellipsoid of the sphere's volume for each, in the world.
+// Reads the grid and the sorted positions. Writes an ellipsoid of the sphere's volume for each, in their space.
 // Follows Yu and Turk 2013, "Reconstructing Surfaces of Particle-Based Fluids Using Anisotropic Kernels".
 
 import package::liquid::lib::call::{GROUP_SIZE, call, thread_index};

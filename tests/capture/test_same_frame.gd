@@ -62,6 +62,20 @@ func test_a_viewports_hidden_nodes_stamp_on_request() -> void:
 	check_box(await stamp(), Rect2i(25, 20, 20, 20), "the visible one")
 
 
+func test_hidden_nodes_over_an_hdr_viewport_keep_their_colour_and_their_alpha() -> void:
+	add_effect()
+	var viewport := _add_viewport()
+	viewport.use_hdr_2d = true
+	add_block(Vector2(30, 30), Vector2i(20, 20), Color(0.8, 0.4, 0.2), viewport)
+	add_block(Vector2(90, 60), Vector2i(20, 20), Color(0.0, 0.0, 1.0, 0.5), viewport).hide()
+	brush.brush_shape = FluidBrushNode.SHAPE_GLOBAL_TEXTURE
+	brush.global_texture_viewport_path = viewport.get_path()
+	brush.global_texture_include_hidden = true
+	var ink := await stamp()
+	check_near(ink.get_pixel(30, 30), Color(0.8, 0.4, 0.2), 0.05, "the visible one")
+	check_near(ink.get_pixel(90, 60), Color(0.0, 0.0, 0.5, 0.5), 0.05, "the hidden one")
+
+
 func test_the_ink_shows_in_that_frame_also_in_a_subviewport() -> void:
 	var game := _add_viewport()
 	game.render_target_update_mode = SubViewport.UPDATE_ALWAYS

@@ -5,8 +5,12 @@ extends SceneTree
 
 const INTRODUCTION: String = """# Reference
 
-Every class of Fluid FX, with the text of its F1 help. `cargo xtask docs` writes this page from the doc
-comments. A range is the inspector's; with "…" it can be exceeded by typing.
+Every class of Fluid FX, with the text of its F1 help. A range is the inspector's; with "…" it can be exceeded
+by typing.
+
+<!-- source only -->
+`cargo xtask docs` writes this page from the doc comments.
+<!-- end of source only -->
 
 ![A brush selected in the editor](images/editor.webp)
 

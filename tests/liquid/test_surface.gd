@@ -86,6 +86,26 @@ func test_the_narrow_range_filter_keeps_a_slope_that_the_bilateral_one_bends() -
 	check_less(narrow, minf(3.0, 0.5 * bilateral), "against %.1f°" % bilateral)
 
 
+func test_a_calm_surface_has_no_stripes_however_near_it_is() -> void:
+	stage(lattice(Vector3i(12, 2, 20), 0.1, 0.007), {"particle_size": 0.16, "blur_depth_filter_size": 15})
+	view.size = Vector2i(48, 256)
+	camera.fov = 50.0
+	# Along the surface, down on it, and down on its far edge.
+	for look: Array in [[0.2, 0.9, -0.1], [0.3, 0.0, -1.3], [0.3, -0.9, -1.0]]:
+		camera.transform = Transform3D(Basis(Vector3.RIGHT, look[2]), Vector3(0.0, look[0], look[1]))
+		for filter: int in 2:
+			var image := await shown(FluidRenderer3D.DEBUG_NORMALS, {"depth_filter": filter})
+			var bends: Array[float] = []
+			for y: int in range(8, 248):
+				for x: int in range(4, 48, 8):
+					var rows := [-1, 0, 1].map(func(down: int) -> Color: return image.get_pixel(x, y + down))
+					if image.get_pixel(x, y - 8).r < 0.99:
+						bends.append(absf(rows[0].g - 2.0 * rows[1].g + rows[2].g))
+			var mean: float = bends.reduce(func(a: float, b: float) -> float: return a + b) / bends.size()
+			note("%s %d %.4f" % [look, filter, mean])
+			check_less(mean, 0.005, "the normals' second difference from %s with filter %d" % [look, filter])
+
+
 func test_smaller_maps_lose_detail_and_stay_in_place() -> void:
 	var centre := Vector3(0.2, -0.1, 0.0)
 	stage([centre], {"particle_size": 0.5, "particle_thickness_alpha": 0.5, "blur_thickness_filter_size": 1})

@@ -30,6 +30,22 @@ func test_coverage_holds_when_a_camera_moves_or_zooms_a_hundredfold() -> void:
 		viewport.free()
 
 
+func test_a_camera_cut_changes_nothing_also_in_a_layer_that_follows_the_viewport() -> void:
+	var viewport := add_viewport(Vector2i(160, 120))
+	var weather := add_weather({"process_mode": PROCESS_MODE_DISABLED, "haze": 0.2}, viewport)
+	var expected := await picture_of(viewport)
+	var camera := Camera2D.new()
+	camera.ignore_rotation = false
+	viewport.add_child(camera)
+	for depth: float in [0.0, 1.0, 0.5, 3.0]:
+		weather.follow_viewport_enabled = depth > 0.0
+		weather.follow_viewport_scale = depth
+		camera.position = Vector2(8000.0, -3000.0) - camera.position
+		camera.rotation += 0.7
+		camera.zoom *= Vector2(-1.5, 1.2)
+		check_less(difference(await picture_of(viewport), expected), 0.001, "at a scale of %s" % depth)
+
+
 func test_it_is_the_same_at_any_resolution_and_as_dense_at_any_aspect() -> void:
 	for kind: int in KINDS:
 		var pictures: Array[Image] = []

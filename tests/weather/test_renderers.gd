@@ -176,6 +176,69 @@ func test_two_nodes_share_an_environment_and_never_change_it() -> void:
 	second.free()
 
 
+func test_a_sky_that_darkened_under_the_weather_never_lights_the_scene_as_it_was() -> void:
+	var environment := _plain(BLUE)
+	var sky := _custom()
+	_use_sky(environment, sky)
+	environment.ambient_light_source = Environment.AMBIENT_SOURCE_BG
+	_stage().environment = environment
+	_add_wall(2.0).material_override = null
+	var weather := add_weather({"intensity": 0.0, "fog_density": 1e-6}, _view)
+	# The game's sky comes back, and then the weather's double of it.
+	for shifts: Array in [[-0.5, 0.0], [0.0, -0.5]]:
+		sky.set_shader_parameter("tint", Color.WHITE)
+		weather.sky_saturation_shift = shifts[1]
+		await frames(10)
+		check_greater((await _seen()).v, 0.5, "by day")
+		weather.sky_saturation_shift = shifts[0]
+		await frames(1)
+		sky.set_shader_parameter("tint", Color.BLACK)
+		await frames(1)
+		weather.sky_saturation_shift = shifts[1]
+		check_less((await _seen()).v, 0.05, "at night, with a shift of %s" % shifts[1])
+
+
+func test_a_sky_can_be_freed_in_the_frame_that_gives_it_back() -> void:
+	_stage().environment = _plain(BLUE)
+	_use_sky(_camera.environment, _custom())
+	var weather := add_weather({"intensity": 0.0, "sky_saturation_shift": -1.0}, _view)
+	await _check_grey(0.8, "at first")
+	var sky: WeakRef = weakref(_camera.environment.sky)
+	weather.free()
+	_camera.environment = _plain(Color.BLACK)
+	check(sky.get_ref() != null, "it lasts while Godot points to it")
+	await _check_grey(0.0, "afterwards")
+	await frames(2)
+	check_eq(sky.get_ref(), null, "and no longer")
+
+
+func test_an_overcast_night_is_as_dark_as_its_fog() -> void:
+	_stage().environment = _plain(Color.BLACK)
+	var weather := add_weather({"intensity": 0.0}, _view)
+	weather.apply_overcast()
+	check_greater((await _seen()).v, 0.2, "the preset's pale fog")
+	weather.fog_min_brightness = 0.0
+	_camera.environment.fog_light_color = Color(0.05, 0.05, 0.05)
+	check_less((await _seen()).v, 0.03, "dimmed as the manual says")
+
+
+func test_in_a_transparent_viewport_it_covers_only_where_it_falls() -> void:
+	_stage(Vector2i(120, 90)).environment = _plain(Color.BLACK)
+	var settings := {"process_mode": PROCESS_MODE_DISABLED, "kind": VfxWeather.KIND_SNOW, "color": Color.WHITE}
+	var weather := add_weather(settings, _view)
+	var over_black := await picture_of(_view)
+	_view.transparent_bg = true
+	weather.apply_overcast()
+	check_less(difference(await picture_of(_view), over_black), 0.001, "the same light")
+	var image := _view.get_texture().get_image()
+	var worst := 0.0
+	for index: int in 120 * 90:
+		var pixel := image.get_pixel(index % 120, floori(index / 120.0))
+		worst = maxf(worst, absf(pixel.a - pixel.g))
+	check_greater(mean(over_black), 0.005, "it shows")
+	check_less(worst, 0.02, "white snow is as opaque as it is bright")
+
+
 func test_a_sky_that_comes_and_goes_within_a_frame_leaves_nothing_behind() -> void:
 	var environment := _plain(BLUE)
 	_use_sky(environment, _custom())
@@ -212,7 +275,7 @@ func _fogged(brightness: float, depth: float) -> float:
 	return (Color(0, brightness, 0).srgb_to_linear() * (1.0 - exp(-depth))).linear_to_srgb().g
 
 
-func _add_wall(distance: float) -> void:
+func _add_wall(distance: float) -> MeshInstance3D:
 	var black := StandardMaterial3D.new()
 	black.albedo_color = Color.BLACK
 	black.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
@@ -222,6 +285,7 @@ func _add_wall(distance: float) -> void:
 	wall.scale = Vector3.ONE * distance
 	wall.position.z = -distance
 	_view.add_child(wall)
+	return wall
 
 
 func _patch(rect: Rect2) -> ColorRect:

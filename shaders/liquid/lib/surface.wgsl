@@ -1,6 +1,6 @@
 // The smoothed surface at any place of the screen. Its pictures may be coarser than the screen.
 
-import package::liquid::lib::view::{THICKNESS_FIXED, view, along, heading, pixel_at, ray_at};
+import package::liquid::lib::view::{THICKNESS_FIXED, view, along, heading, pixel_at, ray_at, smoothing_pixels, stride_for};
 
 // A step in depth of more particle radii than this, between neighbouring pixels, is an outline and no slope.
 const OUTLINE_RADII: f32 = 3.0;
@@ -74,7 +74,9 @@ fn tangent(uv: vec2f, depth: f32, step: vec2f) -> vec3f {
 
 // In the camera's space, facing it.
 fn normal_at(uv: vec2f, depth: f32) -> vec3f {
-    let step = 1.0 / vec2f(textureDimensions(depths));
+    let size = textureDimensions(depths);
+    // A blur leaves ripples as long as its stride, which a slope that is measured over that length does not see.
+    let step = stride_for(smoothing_pixels(depth, size)) / vec2f(size);
     let across = normalize(tangent(uv, depth, vec2f(step.x, 0.0)));
     let down = normalize(tangent(uv, depth, vec2f(0.0, step.y)));
     let normal = normalize(cross(across, down));

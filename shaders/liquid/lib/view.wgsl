@@ -6,6 +6,8 @@ const TILE: u32 = 32u;
 // Threads of a workgroup that works on pixels.
 const GROUP_WIDTH: u32 = 16u;
 const GROUP_HEIGHT: u32 = 8u;
+// A blur's samples to each side. A wider one spreads them out, so the cost does not grow as the camera comes near.
+const MOST_TAPS: f32 = 20.0;
 
 const THICKNESS_ACCUMULATED: u32 = 0u;
 const THICKNESS_GEOMETRIC: u32 = 1u;
@@ -52,6 +54,8 @@ struct View {
     // What white is in the colour buffer.
     white: f32,
     show: u32,
+    // 1 if the scene's alpha is its coverage. In an opaque viewport Godot keeps other things there.
+    has_alpha: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -80,6 +84,16 @@ fn along(ray: vec4f, depth: f32) -> vec3f {
 // The signed width and height of the picture at a depth.
 fn span_at(depth: f32) -> vec2f {
     return along(view.ray_across, depth).xy;
+}
+
+// How many pixels the smoothing reaches at a depth, in a picture of this size.
+fn smoothing_pixels(depth: f32, size: vec2u) -> f32 {
+    return min(view.smoothing_reach * f32(size.y) / abs(span_at(depth).y), view.smoothing_limit);
+}
+
+// The whole pixels from one sample of a blur to the next.
+fn stride_for(pixels: f32) -> f32 {
+    return max(ceil(pixels / MOST_TAPS), 1.0);
 }
 
 fn project(point: vec3f) -> vec2f {

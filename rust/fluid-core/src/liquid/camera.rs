@@ -45,6 +45,8 @@ pub struct Lighting {
     pub to_sky: Mat3,
     /// Its colour, and its density per unit.
     pub fog: Vec4,
+    /// Whether the background is transparent.
+    pub has_alpha: bool,
 }
 
 impl Camera {
@@ -76,9 +78,10 @@ impl Camera {
             Thickness::Geometric => (shared::THICKNESS_GEOMETRIC, 2.0 * look.radius),
             Thickness::Fixed => (shared::THICKNESS_FIXED, 0.0),
         };
+        // Ellipsoids are turned and scaled already.
+        let placed = look.anisotropy.map_or(to_world, |_| Mat4::from_translation(to_world.w_axis.xyz()));
         View {
-            // Ellipsoids are in the world already.
-            to_view: if look.anisotropy.is_some() { self.from_world } else { self.from_world * to_world },
+            to_view: self.from_world * placed,
             to_sky: Mat4::from_mat3(light.to_sky * Mat3::from_mat4(self.from_world).transpose()),
             ray_first: self.ray(Vec2::NEG_ONE),
             ray_across: self.ray(Vec2::ONE) - self.ray(Vec2::NEG_ONE),
@@ -111,6 +114,7 @@ impl Camera {
             minimum_thickness: look.minimum_thickness,
             soft_thickness: look.edge_softness * thickness_per_particle,
             white: self.white,
+            has_alpha: light.has_alpha.into(),
             show: match look.show {
                 Show::Liquid => shared::SHOW_LIQUID,
                 Show::Depth => shared::SHOW_DEPTH,

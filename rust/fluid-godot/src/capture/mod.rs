@@ -15,7 +15,7 @@ use godot::prelude::*;
 pub use self::layers::{SHADERS as LAYER_SHADERS, new_layers};
 pub use self::mirror::{Drawn, Request};
 pub use self::rid::{Owned, shut_down};
-pub use self::stage::Stage;
+pub use self::stage::{Stage, hdr_has_ten_bits};
 use crate::brush::MAX_COLOR;
 use crate::properties::{Any, Choices, Each, Switch, checked_class};
 use crate::scheduler::Membership;

@@ -1,11 +1,13 @@
 //! An off-screen picture of mirrored nodes.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use fluid_core::Picture;
 use glam::{Affine2, Vec2};
 use godot::classes::RenderingServer;
 use godot::classes::rendering_server::ViewportUpdateMode;
+use godot::init::GdextBuild;
 use godot::prelude::*;
 
 use super::mirror::Mirror;
@@ -14,6 +16,15 @@ use crate::convert::{transform2d, vec2, vector2};
 use crate::held::Owner;
 use crate::pictures;
 use crate::scheduler::order;
+
+/// Whether a viewport with HDR 2D has ten bits a colour and two of alpha, as on Mobile before Godot 4.6.
+pub fn hdr_has_ten_bits() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| {
+        GdextBuild::before_api("4.6")
+            && RenderingServer::singleton().get_current_rendering_method() == "mobile"
+    });
+    *ANSWER
+}
 
 /// A transparent viewport that shows a mirror. It is drawn only in the frames that ask for it.
 pub struct Stage {
@@ -29,7 +40,7 @@ pub struct Stage {
 /// Another viewport's picture, behind the mirror.
 struct Backdrop {
     item: Owned,
-    _material: Owned,
+    material: Owned,
 }
 
 impl Stage {
@@ -80,11 +91,12 @@ impl Stage {
         );
     }
 
-    /// Takes the size and the colour space of `picture`, and draws it behind the mirror.
+    /// Takes the size of `picture`, and its colour space unless that costs the alpha, and draws it behind the mirror.
     pub fn lay_over(&mut self, picture: &Picture) {
         let mut server = RenderingServer::singleton();
-        if std::mem::replace(&mut self.hdr, picture.linear) != picture.linear {
-            server.viewport_set_use_hdr_2d(self.viewport.0, picture.linear);
+        let hdr = picture.linear && !hdr_has_ten_bits();
+        if std::mem::replace(&mut self.hdr, hdr) != hdr {
+            server.viewport_set_use_hdr_2d(self.viewport.0, hdr);
         }
         self.resize(vector2(picture.size).to_vector2i());
         let backdrop = self.backdrop.get_or_insert_with(|| {
@@ -92,8 +104,9 @@ impl Stage {
                 (Owned::item(self.canvas.0), Owned::material(include_str!("backdrop.gdshader")));
             server.canvas_item_set_material(item.0, material.0);
             server.canvas_item_set_z_index(item.0, RenderingServer::CANVAS_ITEM_Z_MIN);
-            Backdrop { item, _material: material }
+            Backdrop { item, material }
         });
+        server.material_set_param(backdrop.material.0, "to_srgb", &(picture.linear && !hdr).to_variant());
         let whole = Rect2::new(Vector2::ZERO, self.size.to_vector2());
         server.canvas_item_clear(backdrop.item.0);
         server.canvas_item_add_texture_rect(backdrop.item.0, whole, Rid::new(picture.texture.0));

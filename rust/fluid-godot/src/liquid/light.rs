@@ -8,6 +8,7 @@ use godot::classes::light_3d::Param;
 use godot::classes::{Camera3D, DirectionalLight3D, Environment, RenderingServer, Window, World3D};
 use godot::prelude::*;
 
+use super::mirror::Mirror;
 use crate::backdrop::Backdrop;
 use crate::convert::{mat4, vec3, vec4};
 
@@ -59,7 +60,7 @@ pub fn lighting(
     let backdrop = Backdrop::of(environment);
     let sky = Some(backdrop.sky).filter(|sky| sky.is_valid() && environment.get_background() == BgMode::SKY);
     light.sky_tint = match environment.get_background() {
-        _ if sky.is_some() => Vec3::ONE,
+        _ if sky.is_some() => Vec3::splat(Mirror::white().recip()),
         BgMode::COLOR => linear(backdrop.color * environment.get_bg_energy_multiplier()),
         _ => clear,
     };

@@ -13,7 +13,7 @@ use godot::classes::rendering_server::{
 use godot::classes::{Camera3D, Engine, Environment, ProjectSettings, QuadMesh, RenderingServer};
 use godot::prelude::*;
 
-use crate::capture::Owned;
+use crate::capture::{Owned, hdr_has_ten_bits};
 
 const SIZE: Vector2i = Vector2i::new(256, 128);
 /// Frames from one picture to the next. Clouds and suns move slowly.
@@ -79,6 +79,11 @@ impl Mirror {
             age: 0,
             used: Arc::default(),
         }
+    }
+
+    /// What white is in the picture. It is a copy of the 3D colour buffer, where ten bits hold 0 to 2.
+    pub fn white() -> f32 {
+        if hdr_has_ten_bits() { 0.5 } else { 1.0 }
     }
 
     pub fn viewport(&self) -> Rid {

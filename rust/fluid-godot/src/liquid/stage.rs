@@ -125,7 +125,8 @@ impl Stage {
         let (_, world) = worlds.iter_mut().find(|(world, _)| *world == seen)?;
         self.hooks.renew(&camera, &seen);
         let environment = environment_of(&viewport);
-        let (light, sky) = lighting(self.suns.first(&camera, &seen), environment.as_ref());
+        let (mut light, sky) = lighting(self.suns.first(&camera, &seen), environment.as_ref());
+        light.has_alpha = viewport.has_transparent_background();
         let (viewport, layers) = (viewport.get_viewport_rid(), camera.get_cull_mask());
         let mirror = sky.filter(|_| world.liquids.iter().any(Liquid::reflects_sky)).zip(environment).map(
             |(sky, environment)| {

@@ -84,6 +84,9 @@ impl Atmosphere {
         let (own, mut server) = (&self.environment, RenderingServer::singleton());
         let sky = own.get_sky();
         let shifted = sky.as_ref().filter(|_| shift.colors_sky()).and_then(|sky| self.sky.follow(sky, shift));
+        if shifted.is_none() {
+            self.sky.rest();
+        }
         let sky = shifted.or(sky.map(|sky| sky.get_rid())).unwrap_or(Rid::Invalid);
         let color = shift.grade(own.get_bg_color(), 0.0);
         server.environment_set_sky(own.get_rid(), sky);

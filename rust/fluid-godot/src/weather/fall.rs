@@ -1,5 +1,6 @@
 //! Draws the rain or snow: one batch of small quads, which `fall.gdshader` places on the screen.
 
+use glam::{Affine2, Vec2};
 use godot::classes::mesh::ArrayType;
 use godot::classes::rendering_server::{MultimeshTransformFormat, PrimitiveType};
 use godot::classes::{Engine, ProjectSettings, RenderingServer, Viewport};
@@ -8,6 +9,7 @@ use godot::prelude::*;
 
 use super::VfxWeather;
 use crate::capture::Owned;
+use crate::convert::{affine, transform2d, vec2};
 
 /// The quads of one instance, as in the shader. A GPU is slow at instances of a single quad.
 const BATCH: i32 = 64;
@@ -32,6 +34,8 @@ pub struct Travel([f64; 3]);
 #[derive(Clone, Copy, PartialEq)]
 struct Look {
     view: Vector2,
+    /// Keeps it on the screen in a layer that follows the camera.
+    anchor: Transform2D,
     kind: i64,
     seed: i64,
     count: f64,
@@ -107,6 +111,7 @@ impl Curtain {
         // Blending in linear light makes a faint bright layer much stronger. This keeps it as it is over a dark grey.
         let easing = if look.is_linear { 0.64 * color.r.max(color.g).max(color.b).min(1.0) } else { 0.0 };
         let rect = Rect2::new(Vector2::ZERO, view);
+        server.canvas_item_set_transform(self.veil.0, look.anchor);
         server.canvas_item_set_custom_rect_ex(self.veil.0, true).rect(rect).done();
         server.canvas_item_clear(self.veil.0);
         server.canvas_item_set_clip(self.veil.0, true);
@@ -172,10 +177,28 @@ impl VfxWeather {
         self.curtain.iter().for_each(|curtain| curtain.move_to(&self.travel));
     }
 
+    /// Undoes what `follow_viewport_enabled` does to the layer: the camera's transform, and then a scale about the
+    /// middle of the view. The editor's view has neither.
+    fn anchor(&self, viewport: &Gd<Viewport>, view: Vector2) -> Transform2D {
+        let layer = self.base();
+        if !layer.is_following_viewport() || Engine::singleton().is_editor_hint() {
+            return Transform2D::IDENTITY;
+        }
+        let middle =
+            affine(viewport.get_global_canvas_transform()).inverse().transform_point2(vec2(view) / 2.0);
+        let depth = Affine2::from_translation(middle)
+            * Affine2::from_scale(Vec2::splat(layer.get_follow_viewport_scale()))
+            * Affine2::from_translation(-middle);
+        let own = affine(layer.get_transform());
+        let anchor = (depth * affine(viewport.get_canvas_transform()) * own).inverse() * own;
+        if anchor.is_finite() { transform2d(anchor) } else { Transform2D::IDENTITY }
+    }
+
     fn look(&self, viewport: &Gd<Viewport>) -> Look {
         let view = view_size(viewport).coord_max(Vector2::ONE);
         Look {
             view,
+            anchor: self.anchor(viewport, view),
             kind: self.kind,
             seed: self.seed,
             count: self.intensity

@@ -87,7 +87,7 @@ checked_class! {
         /// whose own fog is denser, or is in the Depth mode, keeps its density.
         #[export(range = (0.0, 0.1, 0.0001, or_greater, suffix = "/m"))]
         fog_density: f64 = 0.0 => 0.0..=1.0;
-        /// Fog that is darker than this is brightened to it, so that it stays pale under a dark sky.
+        /// Fog that is darker than this is brightened to it, so that it stays pale under a dark sky. Lower it at night.
         #[export(range = (0.0, 1.0, 0.01))]
         fog_min_brightness: f64 = 0.0 => 0.0..=1.0;
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use godot::classes::object::ConnectFlags;
 use godot::classes::rendering_server::SkyMode;
 use godot::classes::sky::{ProcessMode, RadianceSize};
 use godot::classes::{Engine, Material, RenderingServer, ShaderMaterial, Sky};
@@ -29,7 +30,12 @@ pub fn shut_down() {
 pub struct GradedSky {
     dome: Option<Dome>,
     source: Option<Source>,
+    replaced: Option<Replaced>,
 }
+
+/// The user's sky, while it is not drawn. Godot keeps only the light of a drawn sky current, and catches up over
+/// several frames. Dropping this has that light made anew at once.
+struct Replaced(Gd<Sky>);
 
 /// A sky of the RenderingServer. It is replaced and never changed.
 struct Dome {
@@ -69,8 +75,30 @@ impl GradedSky {
         }
         let double = self.source.as_ref()?.double.as_ref()?.material.0;
         let settings = (double, sky.get_radiance_size(), sky.get_process_mode());
-        self.dome.take_if(|dome| dome.settings != settings);
+        let is_another = self.replaced.take_if(|replaced| replaced.0 != *sky).is_some();
+        self.replaced.get_or_insert_with(|| Replaced(sky.clone()));
+        self.dome.take_if(|dome| is_another || dome.settings != settings);
         Some(self.dome.get_or_insert_with(|| Dome::new(settings)).sky.0)
+    }
+
+    /// Notes that the user's own sky is drawn. The double's light would grow old meanwhile.
+    pub fn rest(&mut self) {
+        (self.dome, self.replaced) = (None, None);
+    }
+}
+
+impl Drop for Replaced {
+    fn drop(&mut self) {
+        let tree = Engine::singleton().get_main_loop().and_then(|it| it.try_cast::<SceneTree>().ok());
+        let Some((mut tree, material)) = tree.zip(self.0.get_material()) else { return };
+        let Some(mut timer) = tree.create_timer(f64::INFINITY) else { return };
+        let mut server = RenderingServer::singleton();
+        server.sky_set_material(self.0.get_rid(), Rid::Invalid);
+        server.sky_set_material(self.0.get_rid(), material.get_rid());
+        // That is a change, so the sky must outlive the next frame. A timer holds it, as the tree frees those on quitting.
+        timer.set_meta("sky", &self.0.to_variant());
+        let expire = timer.callable("set_time_left").bind(vslice![0.0]);
+        server.connect_flags("frame_pre_draw", &expire, ConnectFlags::ONE_SHOT);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The add-on as users get it: in a zip file, or straight into their project.
 
 pub mod install;
+pub mod manual;
 mod notices;
 pub mod package;
 mod update;

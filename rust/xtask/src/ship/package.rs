@@ -42,10 +42,7 @@ pub fn run(workspace: &Workspace, build: Option<Profile>) -> Result<()> {
     let libraries = super::held(&manifest, &[&workspace.addon()]);
     super::assemble(workspace, &manifest, &libraries, &addon)?;
     super::add_examples(workspace, &addon)?;
-    files::replace(&workspace.root.join("README.md"), &addon.join("README.md"))?;
-    files::copy_folder(&workspace.root.join("docs"), &addon.join("docs"))?;
-    // Or Godot would import the manual's pictures, and export them with the game.
-    fs::write(addon.join("docs/.gdignore"), "")?;
+    super::manual::add(workspace, &addon)?;
     fs::write(contents.join(NOTE), NOTE_TEXT)?;
 
     archive::pack(&contents, &zip)?;

@@ -9,7 +9,7 @@ use super::{INK, Trial};
 use crate::addon::FOLDER;
 use crate::manifest::Manifest;
 use crate::report::Report;
-use crate::ship::{EXAMPLES, NOTICES, package};
+use crate::ship::{EXAMPLES, NOTICES, manual, package};
 use crate::{archive, files};
 
 const WITH_PLUGIN: &str = r#"[autoload]
@@ -31,6 +31,7 @@ const NOT_CREDITED: [&str; 3] = ["\nxshell ", "\nwesl ", "\nfluid-core "];
 pub fn run(trial: &Trial, report: &mut Report) -> Result<()> {
     let project = trial.fresh_project("unzipped", WITH_PLUGIN)?;
     report.check("the zip holds the add-on, its licences and no missing library", || unpack(trial, &project));
+    report.check("the zip's manual names only what the zip holds", || review_manual(trial));
     report.check("the zip's examples open in a fresh project", || open_examples(trial, &project));
     let name = if trial.template.is_some() { "paints in a release export" } else { "paints" };
     report.check(&format!("the zip's add-on {name}"), || {
@@ -64,6 +65,15 @@ fn unpack(trial: &Trial, project: &Path) -> Result<()> {
         ensure!(wrong.is_none(), "the notices are wrong about {wrong:?}");
     }
     Ok(())
+}
+
+/// On its own, where no file of a project can stand in for one that is missing.
+fn review_manual(trial: &Trial) -> Result<()> {
+    let folder = trial.folder.join("manual");
+    fs::create_dir(&folder)?;
+    archive::unpack(&package::path(&trial.checkout.root), None, &folder)?;
+    ensure!(folder.join(FOLDER).join("README.md").is_file(), "it has no first page");
+    manual::review(&folder)
 }
 
 /// In the editor's own binary, since a release template does not report a script's errors.
