@@ -1,6 +1,7 @@
 extends "res://capture/capture_test.gd"
 ## launch: default
 ## launch: --render-thread separate
+## launch: --render-thread separate --verbose
 ## launch: --rendering-method mobile
 ## launch: --rendering-method gl_compatibility
 ## Each kind of live picture stamps what is drawn in the stamp's own frame, under every renderer.

@@ -3,6 +3,7 @@ extends FluidTest
 ## launch: default
 ## launch: --headless
 ## launch: --render-thread separate
+## launch: --render-thread separate --verbose
 ## launch: --rendering-method mobile
 ## launch: --rendering-method gl_compatibility
 

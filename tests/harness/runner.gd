@@ -33,6 +33,8 @@ const SETTLE_FRAMES: int = 3
 var _restorers: Array[Callable] = []
 ## Waits for frames between the tests.
 var _clock: FluidTest
+## The Vulkan handle of an object that is older than any of a test's, or 0.
+var _first_handle: int = 0
 
 
 func _ready() -> void:
@@ -41,6 +43,7 @@ func _ready() -> void:
 
 
 func _run_plan(plan: String) -> void:
+	RenderingServer.call_on_render_thread(_take_first_handle)
 	_clock = FluidTest.new()
 	add_child(_clock)
 	await _clock.frames(SETTLE_FRAMES)
@@ -55,6 +58,7 @@ func _run_plan(plan: String) -> void:
 
 	for line: String in plan.split("\n", false):
 		FluidTest.report(["begin", line])
+		FluidTest.report(["first handle", "", _first_handle])
 		await _run_test("res://" + line.get_slice("::", 0), line.get_slice("::", 1))
 		for restore: Callable in _restorers:
 			restore.call()
@@ -78,6 +82,16 @@ func _run_test(path: String, method: String) -> void:
 	# The test may have ended inside a signal of one of its own nodes, which cannot be freed yet.
 	test.queue_free()
 	await test.tree_exited
+
+
+## The validation layer numbers objects as they are made, so this tells the log check which are Godot's own.
+func _take_first_handle() -> void:
+	var device := RenderingServer.get_rendering_device()
+	if device != null:
+		var sampler := device.sampler_create(RDSamplerState.new())
+		_first_handle = device.get_driver_resource(RenderingDevice.DRIVER_RESOURCE_SAMPLER, sampler, 0)
+		device.free_rid(sampler)
+		FluidTest.report(["first handle", "", _first_handle])
 
 
 func _remember(object: Object, properties: Array[StringName]) -> void:

@@ -3,6 +3,7 @@ extends "res://liquid/liquid_test.gd"
 ## launch: default
 ## launch: --rendering-method mobile
 ## launch: --render-thread separate
+## launch: --render-thread separate --verbose
 
 ## A liquid that lets through half of the green and blue.
 const RED := {

@@ -2,13 +2,15 @@ extends ParticleTest
 ## What is drawn: blend modes, order, colours, sizes, flipbooks and meshes.
 ## launch: default
 ## launch: --rendering-method mobile --render-thread separate
+## launch: --render-thread separate --verbose
 
 const HALF_RED := Color(1.0, 0.0, 0.0, 0.5)
 const HALF_GREEN := Color(0.0, 1.0, 0.0, 0.5)
 
 
 func _ready() -> void:
-	allow_messages("RenderingServer synchronizations")
+	# shown() reads the picture back, which waits for a separate render thread.
+	allow_messages("Call to texture_2d_get causing RenderingServer synchronizations")
 
 
 func test_blend_modes_follow_their_formulas() -> void:

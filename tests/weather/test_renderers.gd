@@ -3,6 +3,7 @@ extends "res://weather/weather_test.gd"
 ## launch: default
 ## launch: --rendering-method mobile
 ## launch: --render-thread separate
+## launch: --render-thread separate --verbose
 ## launch: --rendering-method gl_compatibility
 
 const BLUE := Color(0.2, 0.4, 0.8)

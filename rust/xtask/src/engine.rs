@@ -129,7 +129,7 @@ pub fn follow_cleanly(
             Event::Ended(failure) => break failure,
         }
     };
-    let mut problems = log::judge(&lines, &[]);
+    let mut problems = log::judge(&lines, &[], None);
     problems.extend(failure.map(|failure| log::abrupt_end(&failure, &lines)));
     if !problems.is_empty() {
         bail!(problems.join("\n"));

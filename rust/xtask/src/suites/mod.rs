@@ -1,5 +1,6 @@
 //! Runs the suites under `tests/` in Godot, and judges each test by its checks and its part of the log.
 
+mod planted;
 mod suite;
 mod transcript;
 
@@ -31,32 +32,63 @@ struct Case {
     timeout: Duration,
 }
 
+/// How a test went, or what lies outside the tests of one process.
+struct Outcome {
+    name: String,
+    transcript: Transcript,
+    /// How Godot ended, if that was a crash or a hang.
+    failure: Option<String>,
+    time: Duration,
+}
+
+/// Starts Godot in the test project.
+struct Runner<'a> {
+    workspace: &'a Workspace,
+    engine: &'a Engine,
+    long: bool,
+}
+
 /// Runs the tests that match the filter, with one Godot for each kind of launch.
 pub fn run(workspace: &Workspace, engine: &Engine, flags: &Test, report: &mut Report) -> Result<()> {
+    let filter = flags.filter.as_deref().unwrap_or_default();
     let launches = discover(workspace, flags, report)?;
-    if launches.is_empty() {
+    if launches.is_empty() && !planted::is_chosen(filter) {
         return Ok(());
     }
-    let project = workspace.root.join("tests");
-    engine.import(&project)?;
-    for (launch, mut cases) in launches {
+    engine.import(&workspace.root.join("tests"))?;
+    let runner = Runner { workspace, engine, long: flags.long };
+    for (launch, cases) in launches {
+        runner.run(&launch, cases, &mut |outcome| outcome.record(report))?;
+    }
+    planted::run(&runner, filter, report);
+    Ok(())
+}
+
+impl Runner<'_> {
+    fn run(
+        &self,
+        launch: &Launch,
+        mut cases: VecDeque<Case>,
+        conclude: &mut dyn FnMut(Outcome),
+    ) -> Result<()> {
+        let project = self.workspace.root.join("tests");
         // A crash or a hang costs one test: the rest go on in a new process.
         while !cases.is_empty() {
             let mut plan = tempfile::NamedTempFile::new()?;
             cases.iter().try_for_each(|case| writeln!(plan, "{}", case.name))?;
-            let mut godot = engine.windowed(&project)?;
-            configure(&mut godot, engine, &launch)?;
+            let mut godot = self.engine.windowed(&project)?;
+            configure(&mut godot, self.engine, launch)?;
             if launch.has("--editor") {
                 // The editor would reopen the scenes of its last run.
-                workspace.shell.remove_path(project.join(".godot/editor/editor_layout.cfg"))?;
+                self.workspace.shell.remove_path(project.join(".godot/editor/editor_layout.cfg"))?;
             }
             godot.env("FLUID_FX_TEST_PLAN", plan.path());
-            godot.env("FLUID_FX_TEST_FRAMES", workspace.target.join("test-frames"));
-            godot.envs(flags.long.then_some(("FLUID_FX_LONG", "1")));
-            follow(Process::start(godot)?, &launch, &mut cases, report)?;
+            godot.env("FLUID_FX_TEST_FRAMES", self.workspace.target.join("test-frames"));
+            godot.envs(self.long.then_some(("FLUID_FX_LONG", "1")));
+            follow(Process::start(godot)?, launch, &mut cases, conclude)?;
         }
+        Ok(())
     }
-    Ok(())
 }
 
 fn discover(
@@ -90,7 +122,8 @@ fn discover(
 }
 
 fn configure(godot: &mut Command, engine: &Engine, launch: &Launch) -> Result<()> {
-    if launch.validation {
+    // Under both, a Godot with a separate render thread aborts as it quits, before it lists its leaks.
+    if launch.validation && !launch.has("--verbose") {
         vulkan::validate(godot, engine.godot.prefix())?;
     }
     if !launch.has("--fixed-fps") {
@@ -105,7 +138,7 @@ fn follow(
     mut godot: Process,
     launch: &Launch,
     cases: &mut VecDeque<Case>,
-    report: &mut Report,
+    conclude: &mut dyn FnMut(Outcome),
 ) -> Result<()> {
     let (label, planned, launched) = (launch.label(), cases.len(), Instant::now());
     let mut outside = Transcript::default();
@@ -121,7 +154,8 @@ fn follow(
         let Some(boundary) = transcript.read(&line) else { continue };
         if let Some((case, transcript)) = running.take() {
             testing += since.elapsed();
-            conclude(&format!("{}{label}", case.name), &transcript, None, since.elapsed(), report);
+            let name = format!("{}{label}", case.name);
+            conclude(Outcome { name, transcript, failure: None, time: since.elapsed() });
         }
         if boundary == Boundary::Begin {
             running = cases.pop_front().map(|case| (case, Transcript::default()));
@@ -133,25 +167,24 @@ fn follow(
     let mut failure = failure.or_else(|| unfinished.then(|| "quit early".to_owned()));
     if let Some((case, transcript)) = running {
         testing += since.elapsed();
-        conclude(&format!("{}{label}", case.name), &transcript, failure.take(), since.elapsed(), report);
+        let name = format!("{}{label}", case.name);
+        conclude(Outcome { name, transcript, failure: failure.take(), time: since.elapsed() });
     }
     if cases.len() == planned {
         failure = failure.map(|how| format!("{how} before the first of {planned} test(s)"));
         cases.clear();
     }
-    conclude(&format!("start-up and exit{label}"), &outside, failure, launched.elapsed() - testing, report);
+    let name = format!("start-up and exit{label}");
+    conclude(Outcome { name, transcript: outside, failure, time: launched.elapsed() - testing });
     Ok(())
 }
 
-fn conclude(
-    name: &str,
-    transcript: &Transcript,
-    failure: Option<String>,
-    time: Duration,
-    report: &mut Report,
-) {
-    let mut problems = Vec::from_iter(failure.map(|how| log::abrupt_end(&how, &transcript.lines)));
-    problems.extend(transcript.problems());
-    report.record(name, time, &problems);
-    transcript.notes.iter().for_each(|note| report::detail(note));
+impl Outcome {
+    fn record(self, report: &mut Report) {
+        let mut problems =
+            Vec::from_iter(self.failure.map(|how| log::abrupt_end(&how, &self.transcript.lines)));
+        problems.extend(self.transcript.problems());
+        report.record(&self.name, self.time, &problems);
+        self.transcript.notes.iter().for_each(|note| report::detail(note));
+    }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 /// The time that a test may take unless its suite says otherwise.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// One way of starting Godot. Suites that ask for the same one share a process.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

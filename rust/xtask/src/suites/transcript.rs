@@ -21,6 +21,7 @@ pub struct Transcript {
     pub notes: Vec<String>,
     failures: Vec<String>,
     expectations: Vec<Expectation>,
+    first_handle: Option<u64>,
 }
 
 impl Transcript {
@@ -43,6 +44,7 @@ impl Transcript {
                 self.expectations.push(Expectation { text, count: Some(count as usize) })
             }
             (Some("allow"), _) => self.expectations.push(Expectation { text, count: None }),
+            (Some("first handle"), handle) => self.first_handle = handle,
             _ => self.failures.push(format!("bad record: {record}")),
         }
         None
@@ -50,7 +52,7 @@ impl Transcript {
 
     /// The failed checks and the faults in the log.
     pub fn problems(&self) -> Vec<String> {
-        [self.failures.clone(), log::judge(&self.lines, &self.expectations)].concat()
+        [self.failures.clone(), log::judge(&self.lines, &self.expectations, self.first_handle)].concat()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Finds the errors, warnings, leaks and validation findings in Godot's output.
 
+mod excuses;
+
 /// How Godot starts an error or a warning.
 const HEADINGS: [&str; 2] = ["ERROR:", "WARNING:"];
 
@@ -11,30 +13,6 @@ const SIGNS: [&str; 7] =
 const NEVER_EXPECTED: [&str; 6] =
     ["SCRIPT ERROR", "VUID-", "hazard detected", "SYNC-HAZARD", "panicked", "[panic"];
 
-/// What Godot prints with an empty project, on a virtual screen.
-const ENGINE_NOISE: [&str; 2] =
-    ["Could not set V-Sync mode", "separate rendering thread feature is experimental"];
-
-/// With no effect in the scene, Godot overwrites buffers of these sizes without a barrier: its canvas
-/// state with several viewports, and the scene uniforms of an empty 3D viewport.
-const COPY_HAZARD: &str = "WRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer";
-const ENGINE_COPIES: [&str; 3] = [" size = 272\n", " size = 5696\n", " size = 144\n"];
-
-/// Godot's barrier after a texture's upload allows no access, so that even a sprite's first read is a finding.
-const UPLOAD_HAZARD: [&str; 3] = [
-    "READ_AFTER_WRITE hazard detected",
-    "written during an image layout transition",
-    "image layout VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL",
-];
-
-/// With a separate render thread, an empty project fails to shut its device down. The first of these
-/// messages says so; the others follow from it, and are excused only after it.
-const THREADED_EXIT_NOISE: [&str; 3] = [
-    "(finalize) can only be called from the render thread",
-    "vkDestroyInstance()",
-    "ObjectDB instances leaked",
-];
-
 /// Enough of the output to hold a crash's backtrace.
 const TAIL_LINES: usize = 30;
 
@@ -45,8 +23,10 @@ pub struct Expectation {
 }
 
 /// What is wrong with a stretch of output. A repeated message is given once, with its count.
-pub fn judge(lines: &[String], expectations: &[Expectation]) -> Vec<String> {
-    let messages = messages(lines);
+///
+/// `first_handle` is of a Vulkan object that is older than any of a test's.
+pub fn judge(lines: &[String], expectations: &[Expectation], first_handle: Option<u64>) -> Vec<String> {
+    let messages = excuses::remove(messages(lines), first_handle);
     let mut unexpected: Vec<(&String, usize)> = Vec::new();
     for message in messages.iter().filter(|message| !expectations.iter().any(|e| e.matches(message))) {
         match unexpected.iter_mut().find(|(known, _)| *known == message) {
@@ -80,7 +60,6 @@ impl Expectation {
     }
 }
 
-/// The messages of the log, without the engine's noise.
 fn messages(lines: &[String]) -> Vec<String> {
     let mut messages = Vec::new();
     let mut rest = lines;
@@ -91,13 +70,6 @@ fn messages(lines: &[String]) -> Vec<String> {
         messages.push(message.join("\n"));
         rest = after;
     }
-    if let Some(exit) = messages.iter().position(|message| message.contains(THREADED_EXIT_NOISE[0])) {
-        let after = messages.split_off(exit);
-        messages.extend(after.into_iter().filter(|message| !contains_any(message, &THREADED_EXIT_NOISE)));
-    }
-    messages.retain(|message| !contains_any(message.lines().next().unwrap_or_default(), &ENGINE_NOISE));
-    messages.retain(|message| !(message.contains(COPY_HAZARD) && contains_any(message, &ENGINE_COPIES)));
-    messages.retain(|message| !UPLOAD_HAZARD.iter().all(|part| message.contains(part)));
     messages
 }
 
@@ -126,7 +98,7 @@ mod tests {
             .iter()
             .map(|&(text, count)| Expectation { text: text.into(), count: Some(count) })
             .collect();
-        judge(&lines, &expected)
+        judge(&lines, &expected, None)
     }
 
     #[test]
@@ -166,25 +138,6 @@ mod tests {
     }
 
     #[test]
-    fn only_the_threaded_exit_excuses_its_leak() {
-        let exit = "ERROR: This function (finalize) can only be called from the render thread.";
-        let leak = "WARNING: ObjectDB instances leaked at exit";
-        assert_eq!(problems(leak, &[]), [leak]);
-        assert_eq!(problems(&format!("{exit}\n{leak}\nERROR: other"), &[]), ["ERROR: other"]);
-    }
-
-    #[test]
-    fn only_the_engines_own_copy_hazard_passes() {
-        let hazard = |size: u32| {
-            format!(
-                "ERROR: Report\nWRITE_AFTER_WRITE hazard detected. vkCmdCopyBuffer\n  size = {size}\n}}\n  at: a"
-            )
-        };
-        assert!(problems(&hazard(272), &[]).is_empty());
-        assert_eq!(problems(&hazard(2720), &[]).len(), 1);
-    }
-
-    #[test]
     fn an_expected_message_must_appear_exactly_that_often() {
         let log = "WARNING: bad size\nWARNING: bad size";
         assert!(problems(log, &[("size", 2)]).is_empty());
@@ -196,8 +149,8 @@ mod tests {
     fn an_allowed_message_may_appear_any_number_of_times() {
         let allowed = [Expectation { text: "size".into(), count: None }];
         let lines = ["ERROR: size", "ERROR: size", "ERROR: other"].map(String::from);
-        assert_eq!(judge(&lines, &allowed), ["ERROR: other"]);
-        assert!(judge(&[], &allowed).is_empty());
+        assert_eq!(judge(&lines, &allowed, None), ["ERROR: other"]);
+        assert!(judge(&[], &allowed, None).is_empty());
     }
 
     #[test]
