@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## It finds them through ClassDB. With FLUID_FX_TRACE set it prints each operation.
 
+const Ledger := preload("res://stress/ledger.gd")
 const Values := preload("res://stress/values.gd")
 ## The engine's nodes that the add-on's look for, or may be given by mistake.
 const EXTRAS: Array[StringName] = [
@@ -33,9 +34,14 @@ const CONTENTS := {
 }
 ## These add children, which Godot forbids there too.
 const ADDERS: Array[String] = ["bake", "setup_children"]
+## Whether these are hostile depends on the state of the object, or on how their arguments fit together.
+const CONDITIONAL: Array[String] = [
+	"bake", "release", "apply_to", "set_data_buffer", "set_data_buffer_gpu", "particle_count"
+]
 const MOST_OTHERS: int = 8
 
 var operations: int = 0
+var ledger := Ledger.new()
 ## The add-on's public classes.
 var classes: Array[StringName] = Members.classes()
 
@@ -60,9 +66,14 @@ func _init(stage: Node, rng: RandomNumberGenerator) -> void:
 	_values = Values.new(rng, _living)
 
 
+## Ends the operations in signal handlers.
+func stop() -> void:
+	_stopped = true
+
+
 ## Frees all that it has made.
 func clean_up() -> void:
-	_stopped = true
+	stop()
 	_others.clear()
 	for node: Variant in _nodes:
 		if is_instance_valid(node):
@@ -80,6 +91,7 @@ func _living() -> Array:
 
 
 func _trace(words: Array) -> void:
+	ledger.note_change()
 	if OS.has_environment("FLUID_FX_TRACE"):
 		print(operations, " ", words)
 
@@ -95,17 +107,30 @@ func _poke(object: Object = null, tame: bool = false) -> void:
 	_busy.append(object)
 	if not properties.is_empty() and (tame or methods.is_empty() or _rng.randf() < 0.8):
 		var property: Dictionary = _values.pick(properties)
-		var value: Variant = _values.make(property, object, object.get(property.name), tame)
-		_trace([object, property.name, value])
-		object.set(property.name, value)
+		_give(object, property, tame)
 	elif not methods.is_empty():
 		var method: Dictionary = _values.pick(methods)
 		var given: int = method.args.size() - _rng.randi_range(0, method.default_args.size())
+		_values.was_hostile = method.name in CONDITIONAL
 		var arguments: Array = method.args.slice(0, given).map(_values.make.bind(object))
 		_trace([object, method.name, arguments])
 		if _engine_signals == 0 or method.name not in ADDERS:
-			_keep(object.callv(method.name, arguments))
+			var operation := object.callv.bind(method.name, arguments)
+			_keep(ledger.run(operation, _values.was_hostile, [object.get_class(), method.name, arguments]))
 	_busy.pop_back()
+
+
+## Sets a property to a random value.
+func _give(object: Object, property: Dictionary, tame: bool) -> void:
+	var is_locked: bool = (
+		object is VfxParticleSystem3D and property.name == "max_particles" and object.is_playing()
+	)
+	_values.was_hostile = is_locked or property.name in CONDITIONAL
+	var value: Variant = _values.make(property, object, object.get(property.name), tame)
+	_trace([object, property.name, value])
+	ledger.run(
+		object.set.bind(property.name, value), _values.was_hostile, [object.get_class(), property.name, value]
+	)
 
 
 func _is_ours(object: Object) -> bool:
@@ -123,12 +148,15 @@ func _properties(object: Object) -> Array:
 ## Its properties, and its methods but for their accessors.
 func _members(object: Object) -> Array:
 	var type := object.get_class()
-	var is_value := func(it: Dictionary) -> bool: return it.type not in [TYPE_NIL, TYPE_CALLABLE]
+	# The object's own list has the hints that it narrows.
+	var is_value := func(it: Dictionary) -> bool:
+		var is_inherited := ClassDB.class_get_property_getter(ClassDB.get_parent_class(type), it.name) != &""
+		return it.type not in [TYPE_NIL, TYPE_CALLABLE] and not is_inherited and it.name != "script"
 	var is_own := func(it: Dictionary) -> bool:
 		return _is_public(it) and not (it.name.substr(1, 3) == "et_" and it.name.substr(4) in object)
 	if type not in _known:
 		_known[type] = [
-			ClassDB.class_get_property_list(type, true).filter(is_value),
+			object.get_property_list().filter(is_value),
 			ClassDB.class_get_method_list(type, true).filter(is_own)
 		]
 	return _known[type]
@@ -179,7 +207,7 @@ func _cast_3d() -> void:
 func _wire(node: Node) -> void:
 	for property: Dictionary in _properties(node):
 		if property.type in [TYPE_NODE_PATH, TYPE_OBJECT] and _rng.randf() < 0.6:
-			node.set(property.name, _values.make(property, node, null, true))
+			_give(node, property, true)
 
 
 func _add(parent: Node = null) -> void:
@@ -220,7 +248,7 @@ func _shrink(object: Object) -> void:
 	for property: Dictionary in _properties(object):
 		var is_count: bool = property.type == TYPE_INT and property.hint == PROPERTY_HINT_RANGE
 		if is_count or property.type in [TYPE_VECTOR2I, TYPE_VECTOR3I]:
-			object.set(property.name, _values.make(property, object, null, true))
+			_give(object, property, true)
 
 
 func _adopt(node: Node) -> void:

@@ -1,10 +1,13 @@
 extends FluidTest
-## Random and hostile use of every class gives refusals and nothing else. FLUID_FX_SEED chooses another run.
+## Random and hostile use of every class gives the messages that ledger.gd allows, and nothing else.
+##
+## FLUID_FX_SEED chooses another run.
 ## launch: default
 ## launch: --headless
 ## launch: --rendering-method gl_compatibility
 ## timeout: 300
 
+const Ledger := preload("res://stress/ledger.gd")
 const Monkey := preload("res://stress/monkey.gd")
 
 
@@ -16,9 +19,10 @@ func test_random_operations_break_nothing() -> void:
 	var still := {"position": Vector3(0, 0, 4), "physics_interpolation_mode": PHYSICS_INTERPOLATION_MODE_OFF}
 	view.add_child(Rig.configure(Camera3D.new(), still))
 	var monkey := Monkey.new(view, rng)
-	for type: StringName in monkey.classes:
-		allow_messages(type + ' "')
-	allow_messages("FluidRenderer3D needs the Forward+ or Mobile renderer")
+	if not monkey.ledger.open():
+		note("This Godot has no Logger, so the messages are not counted.")
+		for source: String in monkey.ledger.sources:
+			allow_messages(source)
 
 	var counts := Vector2i.ZERO
 	while monkey.operations < (100_000 if is_long_run() else 3000):
@@ -34,9 +38,13 @@ func test_random_operations_break_nothing() -> void:
 	check_greater(counts.y, 3 * counts.x, "effects ran meanwhile")
 	check(monkey.signals.has("woke_up"), "handlers ran")
 
-	monkey.clean_up()
+	# A message that comes with every frame shows here.
+	monkey.stop()
 	get_tree().paused = false
 	Engine.time_scale = 1.0
+	await frames(4)
+	monkey.clean_up()
+	_check_messages(monkey.ledger)
 	await frames(3)
 	check_eq(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT), 0.0, "orphans")
 	var rig := Rig.new(self)
@@ -47,6 +55,37 @@ func test_random_operations_break_nothing() -> void:
 		check_near(last_frame().get_pixelv(Rig.MIDDLE), Color.RED, 0.05, "on screen")
 	for file: String in DirAccess.get_files_at(Monkey.Values.FOLDER):
 		DirAccess.remove_absolute(Monkey.Values.FOLDER.path_join(file))
+
+
+func test_the_ledger_refuses_what_no_hostile_operation_explains() -> void:
+	var refusal := 'FluidBrushNode "Pen": input_radius cannot be NaN.'
+	var broken := 'FluidBrushNode "Pen": brush_texture is empty, and this mode needs it.'
+	# Whether the operation is hostile, or null for none; the messages; and how many of them are faults.
+	for case: Array in [
+		[true, [refusal], 0],
+		[true, [refusal, broken], 1],
+		[false, [refusal], 1],
+		[null, [refusal], 1],
+		[null, [broken], 0],
+		[null, [broken, broken], 1],
+		[null, [Ledger.NO_LIQUID, Ledger.NO_LIQUID], 1],
+	]:
+		var ledger := Ledger.new()
+		var speak: Callable = func() -> void: case[1].map(ledger.hear)
+		if case[0] == null:
+			speak.call()
+		else:
+			ledger.run(speak, case[0], [])
+		check_eq(ledger.faults.size(), case[2], str(case))
+
+
+func _check_messages(ledger: Ledger) -> void:
+	ledger.close()
+	note("%d messages of hostile operations, %d of scenes" % [ledger.counts.x, ledger.counts.y])
+	check(ledger.faults.is_empty(), "messages against the rules:\n" + "\n".join(ledger.faults))
+	# So the log may hold none that the ledger has not judged.
+	for source: String in ledger.heard:
+		expect_message(source, ledger.heard[source])
 
 
 func _minimise(monkey: Monkey) -> void:

@@ -15,6 +15,9 @@ const SIZES: Array[Vector2i] = [
 const TEXTS: Array[String] = ["", "fluid_capture", FOLDER, FOLDER + "/a.png", FOLDER + "/none/b.png"]
 const PATHS: Array[NodePath] = [^"", ^".", ^"..", ^"Nothing", ^"/root", ^".:position", ^"%Unique"]
 
+## Set by [method make] whenever it gives a value that may be refused.
+var was_hostile: bool = false
+
 var _rng: RandomNumberGenerator
 ## Returns the nodes and other objects that exist now.
 var _living: Callable
@@ -85,21 +88,23 @@ func edit_a_resource() -> void:
 ## A value for what [param info] describes on [param holder]. [param current] gives an array its type.
 func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool = false) -> Variant:
 	var hostile := not tame and _rng.randf() < HOSTILE_SHARE
+	was_hostile = was_hostile or hostile
 	var part := func() -> float:
 		return pick(FLOATS) if hostile and _rng.randf() < 0.5 else _rng.randf_range(0, 1)
 	var vector := func() -> Vector3: return Vector3(part.call(), part.call(), part.call())
 	var size: Vector2i = (
 		pick(SIZES) if hostile else Vector2i(_rng.randi_range(4, 16), _rng.randi_range(4, 16))
 	)
+	var factors := [1, -1, 3] if hostile or _is_signed(current) else [1, 3]
 	var makers := {
 		TYPE_BOOL: func() -> bool: return _rng.randf() < 0.75,
 		TYPE_INT: func() -> int: return pick(INTEGERS) if hostile else _integer(info),
 		TYPE_FLOAT: func() -> float: return pick(FLOATS) if hostile else _number(info),
 		TYPE_STRING: pick.bind(TEXTS),
 		TYPE_STRING_NAME: func() -> StringName: return pick(TEXTS),
-		TYPE_VECTOR2: func() -> Vector2: return Vector2(part.call(), part.call()) * pick([1, 30]),
+		TYPE_VECTOR2: func() -> Vector2: return _pair(part.call(), part.call(), hostile) * pick([1, 30]),
 		TYPE_VECTOR2I: func() -> Vector2i: return size,
-		TYPE_VECTOR3: func() -> Vector3: return vector.call() * pick([1, -1, 3]),
+		TYPE_VECTOR3: func() -> Vector3: return vector.call() * pick(factors),
 		TYPE_VECTOR3I: func() -> Vector3i: return Vector3i(size.x, size.y, size.y),
 		TYPE_VECTOR4: func() -> Vector4: return Vector4(part.call(), part.call(), part.call(), part.call()),
 		TYPE_COLOR: func() -> Color: return Color(part.call(), part.call(), part.call(), part.call()),
@@ -112,11 +117,21 @@ func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool 
 		func() -> PackedColorArray: return _several(make.bind({"type": TYPE_COLOR}, holder)),
 		TYPE_RID: func() -> RID: return pick([RID(), _resources[0].get_rid(), rid_from_int64(_rng.randi())]),
 		TYPE_NODE_PATH: func() -> NodePath: return _path(info, holder, hostile),
-		TYPE_OBJECT: func() -> Object: return null if hostile else _object(info.class_name),
+		TYPE_OBJECT: func() -> Object: return _object(info, hostile),
 		TYPE_ARRAY: func() -> Array: return _array(current, holder),
 		TYPE_DICTIONARY: func() -> Dictionary: return {pick(["viscosity", "input_color", 7]): part.call()},
 	}
 	return makers[info.type].call() if info.type in makers else type_convert(null, info.type)
+
+
+## In order unless it is hostile, as it may be a range.
+func _pair(x: float, y: float, hostile: bool) -> Vector2:
+	return Vector2(x, y) if hostile else Vector2(minf(x, y), maxf(x, y))
+
+
+## Whether a vector has shown that it may be negative.
+func _is_signed(current: Variant) -> bool:
+	return current is Vector3 and current != current.abs()
 
 
 func _several(one: Callable) -> Array:
@@ -136,6 +151,9 @@ func _integer(info: Dictionary) -> int:
 
 
 func _number(info: Dictionary) -> float:
+	# An argument has no hint.
+	if info.get("name") == "simulation_scale" and info.hint == PROPERTY_HINT_NONE:
+		return _rng.randf_range(0.1, 2)
 	if info.get("hint") != PROPERTY_HINT_RANGE:
 		return _rng.randf_range(0, 8)
 	var ends: PackedFloat64Array = info.hint_string.split_floats(",")
@@ -157,10 +175,16 @@ func _path(info: Dictionary, holder: Object, hostile: bool) -> NodePath:
 	return holder.get_path_to(target) if holder is Node and holder.is_inside_tree() else target.get_path()
 
 
-func _object(type: StringName) -> Object:
-	return pick(
-		(_living.call() + _resources).filter(func(other: Object) -> bool: return other.is_class(type))
-	)
+## One of a class that the hint asks for, or if hostile any of its type, or null, which is always hostile.
+func _object(info: Dictionary, hostile: bool) -> Object:
+	var hint: String = "" if hostile else info.get("hint_string", "")
+	var kinds: Array = (hint if hint else String(info.class_name)).split(",")
+	var fits := func(other: Object) -> bool: return kinds.any(other.is_class)
+	var found: Object = pick((_living.call() + _resources).filter(fits))
+	if hostile and _rng.randf() < 0.7:
+		return null
+	was_hostile = was_hostile or found == null
+	return found
 
 
 func _array(current: Variant, holder: Object) -> Array:
