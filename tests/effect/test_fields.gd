@@ -3,30 +3,36 @@ extends FluidTest
 
 const WIND := {"force_mode": FluidEffectNode.FORCE_DIRECTION}
 const KEEP_ALL := {"dye_hard_clear_threshold": 0.0}
+## By strength, the share of the ink that a field may gain or lose in 1.5 s: the manual's 1.5% and 4%.
+## The second is 4.04% before rounding.
+const INK_ERRORS := {1.0: 0.015, 3.0: 0.042}
 
 
 func test_suction_gathers_and_blowing_clears_and_both_keep_the_ink() -> void:
 	var rigs: Array[Rig] = []
 	for edges: int in [FluidSimulationController.BOUNDARY_OPEN, FluidSimulationController.BOUNDARY_WALLS]:
 		for direction: float in [-1.0, 1.0]:
-			var rig := Rig.new(self, KEEP_ALL.merged({"boundary_mode": edges}))
-			rig.add_dot(Vector2.ZERO, {"input_radius": 0.28, "uniform_paint": true})
-			rig.add_effect(Rig.circle(36), {"direction": direction})
-			rigs.append(rig)
+			for strength: float in INK_ERRORS:
+				var rig := Rig.new(self, KEEP_ALL.merged({"boundary_mode": edges}))
+				# The scene of the manual's figures.
+				rig.add_dot(Vector2(3, 3), {"input_radius": 34.0 / Rig.SIZE.y})
+				rig.add_effect(Rig.circle(40), {"direction": direction, "strength": strength})
+				rigs.append(rig)
 	await frames(1)
 	var before := rigs[0].ink()
-	await frames(60)
+	await frames(90)
 	for rig: Rig in rigs:
 		var kept := rig.ink().total / before.total
 		var centre := rig.ink().within(Vector2.ZERO, 12) / before.within(Vector2.ZERO, 12)
-		var label := "direction %s, boundary %d" % [rig.effect.direction, rig.controller.boundary_mode]
+		var force := rig.effect.direction * rig.effect.strength
+		var label := "force %s, boundary %d" % [force, rig.controller.boundary_mode]
 		note(
 			(
-				"%s: after 1 s %.3f of the ink is left, and the centre holds %.2f times as much"
+				"%s: after 1.5 s %.3f of the ink is left, and the centre holds %.2f times as much"
 				% [label, kept, centre]
 			)
 		)
-		check_near(kept, 1.0, 0.1, label)
+		check_near(kept, 1.0, INK_ERRORS[rig.effect.strength], label)
 		check(centre > 3.0 if rig.effect.direction < 0.0 else centre < 0.3, label)
 
 
