@@ -55,6 +55,18 @@ func test_warnings_follow_changes_to_other_nodes() -> void:
 	check("sibling" in _warning(effect), "no controller")
 
 
+func test_emitters_over_their_systems_budget_are_warned_of() -> void:
+	await _open_stage()
+	var system := VfxParticleSystem3D.new()
+	system.add_child(Rig.configure(VfxParticleEmitter3D.new(), {"max_particles": 100}))
+	stage.add_child(system, true)
+	system.owner = stage
+	for budget: int in [99, 100]:
+		system.max_particles = budget
+		await _settle()
+		check_eq("budget" in _warning(system), budget < 100, "a budget of %d" % budget)
+
+
 func test_a_material_that_ignores_lighting_is_warned_of() -> void:
 	await _open_stage()
 	var code := 'shader_type canvas_item;\n%s\n#include "res://addons/fluid_fx/shaders/fluid_ink.gdshaderinc"\n'
@@ -332,12 +344,13 @@ func _inspected() -> Array:
 ## The tooltip of the node's warning sign in the scene dock.
 func _warning(node: Node) -> String:
 	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
-	var sign_icon := EditorInterface.get_editor_theme().get_icon("NodeWarning", "EditorIcons")
+	var icon := EditorInterface.get_editor_theme().get_icon.bind("EditorIcons")
+	var signs := ["NodeWarning", "NodeWarnings2"].map(icon)
 	for tree: Tree in dock.find_children("*", "Tree", true, false):
 		var item := tree.get_root() if tree.is_visible_in_tree() else null
 		while item:
 			for button: int in item.get_button_count(0):
-				if item.get_text(0) == node.name and item.get_button(0, button) == sign_icon:
+				if item.get_text(0) == node.name and item.get_button(0, button) in signs:
 					return item.get_button_tooltip_text(0, button).replace("\n", " ").replace("  ", " ")
 			item = item.get_next_in_tree()
 	return ""

@@ -10,6 +10,29 @@ const SPEED := "flow().rms"
 const X := "ink().centroid.x"
 const Y := "ink().centroid.y"
 const GLOWING := {"dye_glow_boost": 0.6}
+## The properties whose effect needs more than a row or a twin, each with the test that shows it.
+const ELSEWHERE := {
+	"FluidBrushNode.global_texture_include_hidden":
+	"capture/test_same_frame.gd::test_a_viewports_hidden_nodes_stamp_on_request",
+	"FluidBrushNode.pivot_follow_visual_center":
+	"capture/test_node_capture.gd::test_size_rotation_flips_and_pivot",
+	"FluidBrushNode.target_node_include_hidden":
+	"capture/test_node_capture.gd::test_polygons_lines_and_labels_follow_their_changes_at_once",
+	"FluidBrushNode.target_node_respect_clip": "capture/test_same_frame.gd::test_an_ancestor_clips",
+	"FluidSimulationController.field_materials":
+	"heat/test_fields.gd::test_a_material_sees_nothing_once_its_controller_is_done",
+	"GroupNoiseCaptureViewport.pool_subviewports":
+	"capture/test_lifetime.gd::test_pooled_layers_are_reused_and_blank",
+	"VfxParticleSystem3D.enable_visibility_culling":
+	"particles/test_motion.gd::test_a_culled_system_does_no_work_and_catches_up",
+	"VfxParticleSystem3D.max_particles":
+	"editor/test_editor.gd::test_emitters_over_their_systems_budget_are_warned_of",
+}
+
+
+## The rows by class. test_every_class.gd tries the other classes.
+static func tables() -> Dictionary:
+	return {"FluidSimulationController": controller(), "FluidBrushNode": brush(), "FluidEffectNode": effect()}
 
 
 static func controller() -> Array:

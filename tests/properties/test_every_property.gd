@@ -7,14 +7,6 @@ extends FluidTest
 ## timeout: 300
 
 const Rows := preload("res://properties/rows.gd")
-## The capture and heat suites cover these.
-const ELSEWHERE := [
-	"field_materials",
-	"global_texture_include_hidden",
-	"target_node_include_hidden",
-	"target_node_respect_clip",
-	"pivot_follow_visual_center",
-]
 
 
 func test_each_property_of_the_controller_has_its_effect() -> void:
@@ -32,16 +24,18 @@ func test_each_property_of_the_effect_has_its_effect() -> void:
 
 
 func test_no_property_lacks_a_row() -> void:
-	var tables := {
-		"FluidSimulationController": Rows.controller(),
-		"FluidBrushNode": Rows.brush(),
-		"FluidEffectNode": Rows.effect()
-	}
+	var tables := Rows.tables()
 	for type: String in tables:
-		var covered: Array = ELSEWHERE + tables[type].map(func(row: Array) -> String: return row[0])
-		for property: Dictionary in ClassDB.class_get_property_list(type, true):
-			if property.usage & PROPERTY_USAGE_STORAGE:
-				check(property.name in covered, "%s.%s has a row" % [type, property.name])
+		var covered: Array = tables[type].map(func(row: Array) -> String: return row[0])
+		for property: Dictionary in Members.properties()[type]:
+			var subject := "%s.%s" % [type, property.name]
+			check(property.name in covered or subject in Rows.ELSEWHERE, subject + " has a row")
+
+
+func test_what_is_left_to_another_test_has_that_test() -> void:
+	for subject: String in Rows.ELSEWHERE:
+		var place: PackedStringArray = Rows.ELSEWHERE[subject].split("::")
+		check("func %s(" % place[1] in FileAccess.get_file_as_string("res://" + place[0]), subject)
 
 
 func _run(node: String, rows: Array) -> void:

@@ -23,6 +23,20 @@ static func saved(type: StringName) -> Array[Dictionary]:
 	return ClassDB.class_get_property_list(type, true).filter(is_saved)
 
 
+## The own properties, saved or not, of every class of the add-on that has any, by class.
+static func properties() -> Dictionary:
+	var found := {}
+	var headings := PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP | PROPERTY_USAGE_CATEGORY
+	# A Callable is a button of the inspector.
+	var is_value := func(it: Dictionary) -> bool: return not it.usage & headings and it.type != TYPE_CALLABLE
+	for type: String in ClassDB.get_class_list():
+		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
+			var own := ClassDB.class_get_property_list(type, true).filter(is_value)
+			if not own.is_empty():
+				found[type] = own
+	return found
+
+
 ## Values of the type of [param good] that no limit allows, each wrong in another way.
 static func bad_values(good: Variant) -> Array:
 	match typeof(good):

@@ -1,0 +1,171 @@
+extends FluidTest
+## Every property of every class changes what a scene comes to. The classes are found through ClassDB.
+##
+## Each property is tried in two scenes of twin.gd that differ in it alone. The classes that have a table in
+## rows.gd are left to test_every_property.gd, which also measures how they change it.
+## validation: off
+## timeout: 300
+
+const Rows := preload("res://properties/rows.gd")
+const Twin := preload("res://properties/twin.gd")
+const FRAMES: int = 8
+
+
+func test_every_property_changes_the_outcome() -> void:
+	DirAccess.make_dir_recursive_absolute(Twin.FOLDER)
+	ProjectSettings.set_setting("fluid_fx/pool/prewarm_count", 2)
+	set_fps(30.0)
+	var properties := Members.properties()
+	for type: String in properties:
+		if type not in Rows.tables():
+			await _try_class(type, properties[type])
+	ProjectSettings.set_setting("fluid_fx/pool/prewarm_count", null)
+	for file: String in DirAccess.get_files_at(Twin.FOLDER):
+		DirAccess.remove_absolute(Twin.FOLDER.path_join(file))
+
+
+func _try_class(type: StringName, properties: Array) -> void:
+	var stage := Node.new()
+	if not check(_twin(type, {}, stage).subject != null, "twin.gd has a scene for " + type):
+		stage.free()
+		return
+	var all_needs := _needs()
+	# By the settings that a property needs, two twins with those alone. They show that nothing else differs.
+	var controls := {}
+	var pairs := {}
+	for property: Dictionary in properties:
+		var subject := "%s.%s" % [type, property.name]
+		if subject in Rows.ELSEWHERE:
+			continue
+		var needs: Dictionary = all_needs.get(subject, {})
+		if needs not in controls:
+			controls[needs] = [_twin(type, needs, stage), _twin(type, needs, stage)]
+		var plain: Twin = controls[needs][0]
+		var other: Variant = _other_value(subject, property, plain.subject.get(property.name))
+		pairs[subject] = [plain, _twin(type, needs.merged({property.name: other}, true), stage)]
+	add_child(stage)
+	for twin: Twin in stage.get_children():
+		twin.start.call()
+	# A liquid stands still, and is slow to draw.
+	await frames(2 if type == &"FluidRenderer3D" else FRAMES)
+	for needs: Dictionary in controls:
+		check(_are_alike(controls[needs]), "%s repeats with %s" % [type, needs])
+	for subject: String in pairs:
+		check(not _are_alike(pairs[subject]), subject + " has an effect")
+	note("%s: %d properties" % [type, pairs.size()])
+	stage.queue_free()
+	await frames(1)
+
+
+func _are_alike(twins: Array) -> bool:
+	return twins[0].outcome.call() == twins[1].outcome.call()
+
+
+func _twin(type: StringName, settings: Dictionary, stage: Node) -> Twin:
+	var twin := Twin.new(type)
+	Rig.configure(twin.subject, settings)
+	if settings.has("flow_controller_path"):
+		twin.add_stream()
+	stage.add_child(twin)
+	return twin
+
+
+## The settings without which a property does not apply.
+func _needs() -> Dictionary:
+	var picture := {"texture": _ramp()}
+	var solid := {"mesh": BoxMesh.new()}
+	var flowing := {"flow_controller_path": ^"../../Stream/Fluid"}
+	var stretched := {"use_anisotropy": true}
+	var dragging := {"drag_body_path": ^"../Body"}
+	return {
+		"FluidBakerNode.loop_blend": {"seamless_loop": true},
+		"FluidRenderer3D.anisotropy_max_ratio": stretched,
+		"FluidRenderer3D.anisotropy_min_neighbors": stretched,
+		"FluidRenderer3D.anisotropy_radius": stretched,
+		"FluidRenderer3D.anisotropy_smoothing": stretched,
+		"FluidRenderer3D.debug_feature": {"debug": true},
+		"FluidRenderer3D.environment_map": {"environment_mode": FluidRenderer3D.ENVIRONMENT_CUSTOM},
+		"FluidSensorNode.drag_only_in_ink": dragging,
+		"FluidSensorNode.drag_strength": dragging,
+		"VfxParticleEmitter3D.angular_velocity": picture,
+		"VfxParticleEmitter3D.duration": {"looping": false},
+		"VfxParticleEmitter3D.flipbook_tiles": picture,
+		"VfxParticleEmitter3D.flow_grip": flowing,
+		"VfxParticleEmitter3D.flow_plane_orientation": flowing,
+		"VfxParticleEmitter3D.flow_plane_path": flowing,
+		"VfxParticleEmitter3D.flow_plane_size": flowing,
+		"VfxParticleEmitter3D.material": solid,
+		"VfxParticleEmitter3D.mesh_scale": solid,
+		"VfxParticleEmitter3D.start_rotation": picture,
+		"VfxWeather.atmosphere_strength": {"sky_brightness_shift": -0.5},
+		"VfxWeather.fog_min_brightness": {"fog_density": 0.01},
+		"VfxWeather.wind_strength": {"wind_controller_path": ^"../Fluid"},
+	}
+
+
+## A value unlike [param value]: a chosen one, or else one that follows from the property's type and hint.
+func _other_value(subject: String, property: Dictionary, value: Variant) -> Variant:
+	var chosen := _chosen_values()
+	var hints: PackedStringArray = property.hint_string.split(",")
+	if subject in chosen:
+		return chosen[subject]
+	if property.hint == PROPERTY_HINT_ENUM:
+		return (value + 1) % hints.size()
+	if property.hint == PROPERTY_HINT_RANGE and property.type in [TYPE_INT, TYPE_FLOAT]:
+		var is_low: bool = value < 0.5 * (float(hints[0]) + float(hints[1]))
+		return lerpf(float(hints[0]), float(hints[1]), 0.9 if is_low else 0.1)
+	match property.type:
+		TYPE_BOOL:
+			value = not value
+		TYPE_INT:
+			value = 1 << 20 if property.hint == PROPERTY_HINT_LAYERS_3D_RENDER else value + 1
+		TYPE_VECTOR2, TYPE_VECTOR2I, TYPE_VECTOR3:
+			value += Members.filled(1.0, property.type)
+		TYPE_COLOR:
+			value = Color(1, 0.2, 0.1, 0.8)
+	return value
+
+
+func _chosen_values() -> Dictionary:
+	var sky := Cubemap.new()
+	var face := _ramp().get_image()
+	sky.create_from_images([face, face, face, face, face, face])
+	return {
+		"FluidBakerNode.animation": &"aside",
+		"FluidBakerNode.frame_count": 3,
+		"FluidBakerNode.frame_rate": 30.0,
+		"FluidBakerNode.frame_size": Vector2i(12, 0),
+		"FluidBakerNode.output_path": Twin.FOLDER + "/other.png",
+		"FluidBakerNode.warm_up": 0.04,
+		"FluidObstacleNode.source_path": ^"../Corner",
+		"FluidPool.auto_scan_dirs": ["res://pool/scenes"],
+		"FluidPool.prewarm_count": 2,
+		"FluidPool.prewarm_scenes": [],
+		"FluidPreset.brush_settings": {"input_color": Color.RED},
+		"FluidPreset.controller_settings": {"dye_brightness": 0.5},
+		"FluidRenderer3D.blur_depth_depth_scale": 0.5,
+		"FluidRenderer3D.blur_depth_max_filter_size": 1,
+		"FluidRenderer3D.depth_map_size": 16,
+		"FluidRenderer3D.environment_map": sky,
+		"FluidRenderer3D.particle_count": 10,
+		"FluidRenderer3D.thickness_map_size": 16,
+		"FluidSensorNode.drag_body_path": ^"../Body",
+		"FluidSensorNode.source_path": ^"../Corner",
+		"FluidSensorNode.threshold": 10.0,
+		"GroupNoiseCaptureViewport.capture_root": ^"../../Block",
+		"GroupNoiseCaptureViewport.noise_texture": _ramp(),
+		"GroupNoiseCaptureViewport.target_group": &"others",
+		"VfxParticleEmitter3D.flow_controller_path": ^"../../Stream/Fluid",
+		"VfxParticleEmitter3D.flow_plane_path": ^"../Plane",
+		"VfxParticleEmitter3D.material": StandardMaterial3D.new(),
+		"VfxParticleEmitter3D.max_particles": 2,
+		"VfxParticleEmitter3D.mesh": BoxMesh.new(),
+		"VfxParticleEmitter3D.texture": _ramp(),
+		"VfxParticleSystem3D.custom_bounding_box": AABB(Vector3(100, 0, 0), Vector3.ONE),
+		"VfxWeather.wind_controller_path": ^"../Fluid",
+		"VfxWeather.wind_group": &"blown",
+	}
+
+
+func _ramp() -> ImageTexture:
+	return Rig.texture(Vector2i(4, 4), func(uv: Vector2) -> Color: return Color(uv.x, uv.y, 0.5))

@@ -1,0 +1,165 @@
+extends SubViewport
+## A tiny scene around one object of a class. Two with the same settings have the same outcome, to the bit.
+
+const SIDE: int = 40
+const FOLDER: String = "user://twins"
+const SMALL := {"texture_size": Vector2i(24, 24)}
+
+## The object under test.
+var subject: Object
+## Returns what the scene has come to.
+var outcome := func() -> Variant: return get_texture().get_image().get_data()
+## Called once the subject has its settings and is in the tree.
+var start := func() -> void: pass
+
+
+## Builds the scene of the method that is named after [param type], if there is one.
+func _init(type: String) -> void:
+	size = Vector2i(SIDE, SIDE)
+	own_world_3d = true
+	use_hdr_2d = true
+	positional_shadow_atlas_size = 0
+	render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	if has_method("_" + type.to_snake_case()):
+		call("_" + type.to_snake_case())
+
+
+func _vfx_particle_system_3d() -> void:
+	_vfx_particle_emitter_3d()
+	subject = subject.get_parent()
+
+
+func _vfx_particle_emitter_3d() -> void:
+	_camera()
+	_add(DirectionalLight3D.new(), {})
+	var system := _add(VfxParticleSystem3D.new(), {"autoplay": true})
+	var settings := {
+		"seed": 1,
+		"shape": VfxParticleEmitter3D.SHAPE_CONE,
+		"lifetime": Vector2(0.2, 0.4),
+		"velocity_min": Vector3(0, 1, 0),
+		"velocity_max": Vector3(0, 3, 0),
+		"start_size": Vector2(0.3, 0.6),
+	}
+	subject = _add(VfxParticleEmitter3D.new(), settings, system)
+	_add(Node3D.new(), {"name": "Plane", "rotation": Vector3(0, 0, 1)}, system)
+
+
+func _fluid_renderer_3d() -> void:
+	var camera := _camera()
+	camera.environment.background_color = Color(0.5, 0.4, 0.3)
+	_add(DirectionalLight3D.new(), {"rotation": Vector3(-0.4, 0.4, 0)})
+	var stripes := Rig.texture(Vector2i(8, 1), func(uv: Vector2) -> Color: return Color(uv.x, 1 - uv.x, 1))
+	_add(
+		Sprite3D.new(), {"texture": stripes, "pixel_size": 0.6, "position": Vector3(0, 0, -1), "alpha_cut": 1}
+	)
+	subject = _add(FluidRenderer3D.new(), {"particle_size": 0.5})
+	var rng := RandomNumberGenerator.new()
+	rng.seed = 1
+	var scatter := func(_index: int) -> Vector3:
+		return Vector3(rng.randfn(), rng.randfn(), rng.randfn()) * 0.4
+	subject.set_points(range(80).map(scatter))
+
+
+func _vfx_weather() -> void:
+	var environment := _camera().environment
+	environment.background_color = Color(0.1, 0.2, 0.4)
+	var fluid := _add(FluidSimulationController.new(), SMALL.merged({"name": "Fluid"}))
+	subject = _add(VfxWeather.new(), {"seed": 1, "intensity": 0.9, "size": 3.0})
+	# A group spans the tree, so the other twins' fluids stay out of it.
+	start = func() -> void: fluid.add_to_group(subject.wind_group if subject.wind_group else &"calm")
+	outcome = func() -> Array: return [get_texture().get_image().get_data(), fluid.wind]
+
+
+func _fluid_obstacle_node() -> void:
+	var rig := _rig()
+	subject = _shaped(FluidObstacleNode.new(), rig)
+	outcome = func() -> Variant: return rig.controller.get_dye_image().get_data()
+
+
+func _fluid_sensor_node() -> void:
+	var rig := _rig()
+	rig.controller.wind = Vector2(20, 0)
+	var body: RigidBody2D = _shaped(
+		Rig.configure(RigidBody2D.new(), {"name": "Body", "gravity_scale": 0.0}), rig
+	)
+	body.collision_mask = 0
+	subject = _shaped(FluidSensorNode.new(), rig)
+	outcome = func() -> Array:
+		return [subject.get_density(), subject.get_controllers().size(), body.linear_velocity]
+
+
+func _group_noise_capture_viewport() -> void:
+	world_2d = World2D.new()
+	var scene := _add(Node2D.new(), {"scene_file_path": "res://twin.tscn"})
+	_add(FluidSimulationController.new(), SMALL.merged({"position": Vector2(3, 3)}), scene)
+	subject = _add(GroupNoiseCaptureViewport.new(), {}, scene)
+	for parent: Node in [scene, self]:
+		var place := Vector2(-8, -8) if parent == scene else Vector2(2, 2)
+		var block := _add(Sprite2D.new(), {"name": "Block", "texture": white(), "position": place}, parent)
+		Rig.configure(block, {"centered": false, "scale": Vector2(10, 10)}).add_to_group(&"fluid_capture")
+	start = func() -> void: _add(Sprite2D.new(), {"texture": subject.get_node("FinalLayer").get_texture()})
+	outcome = func() -> Variant: return subject.get_node("FinalLayer").get_texture().get_image().get_data()
+
+
+func _fluid_baker_node() -> void:
+	var rig := _rig()
+	rig.controller.wind = Vector2(20, 0)
+	var animation := Animation.new()
+	animation.add_track(Animation.TYPE_VALUE)
+	animation.track_set_path(0, ^"Pen:position")
+	animation.track_insert_key(0, 0.0, Vector2(5, 5))
+	var player := _add(AnimationPlayer.new(), {}, rig)
+	player.add_animation_library(&"", AnimationLibrary.new())
+	player.get_animation_library(&"").add_animation(&"aside", animation)
+	var path := "%s/%d.png" % [FOLDER, get_instance_id()]
+	var settings := {"output_path": path, "frame_count": 2, "frame_rate": 60.0, "frame_size": Vector2i(16, 0)}
+	subject = _add(FluidBakerNode.new(), settings, rig)
+	start = subject.bake
+	outcome = func() -> Variant: return FileAccess.get_md5(path) if FileAccess.file_exists(path) else ""
+
+
+func _fluid_pool() -> void:
+	subject = _add(FluidPool.new(), {"prewarm_scenes": [load("res://pool/scenes/puff.tscn")]})
+	outcome = subject.get_stats
+
+
+func _fluid_preset() -> void:
+	var rig := _rig()
+	subject = FluidPreset.new()
+	start = subject.apply_to.bind(rig.controller)
+
+
+static func white() -> Texture2D:
+	return Rig.texture(Vector2i.ONE, func(_uv: Vector2) -> Color: return Color.WHITE)
+
+
+## A fluid that flows to the right, for a path to lead to.
+func add_stream() -> void:
+	var rig := _rig()
+	rig.name = "Stream"
+	Rig.configure(rig.controller, {"name": "Fluid", "wind": Vector2(40, 0), "visible": false})
+
+
+func _rig() -> Rig:
+	var rig := Rig.new(self, SMALL)
+	rig.position = 0.5 * size
+	rig.add_pen({"name": "Pen", "input_radius": 0.3})
+	var corner := {"name": "Corner", "texture": white(), "position": Vector2(6, 6), "scale": Vector2(6, 6)}
+	_add(Sprite2D.new(), corner, rig)
+	return rig
+
+
+func _shaped(node: Node, rig: Rig) -> Node:
+	_add(CollisionShape2D.new(), {"shape": Rig.circle(4)}, node)
+	return _add(node, {}, rig)
+
+
+func _camera() -> Camera3D:
+	var environment: Environment = Rig.configure(Environment.new(), {"background_mode": Environment.BG_COLOR})
+	return _add(Camera3D.new(), {"position": Vector3(0, 0.3, 4), "fov": 40.0, "environment": environment})
+
+
+func _add(node: Node, settings: Dictionary, parent: Node = self) -> Node:
+	parent.add_child(Rig.configure(node, settings))
+	return node
