@@ -88,7 +88,8 @@ func test_a_squashed_obstacle_is_thickened_only_where_it_is_thin() -> void:
 		rig.free()
 	# The box around a diagonal line does not hide its width.
 	var diagonal := flooded(SMALL)
-	obstacle(diagonal, Rig.configure(line, {"a": Vector2(-3, -24), "b": Vector2(3, 24)}), {"scale": Vector2(8, 1)})
+	Rig.configure(line, {"a": Vector2(-3, -24), "b": Vector2(3, 24)})
+	obstacle(diagonal, line, {"scale": Vector2(8, 1)})
 	await frames(2)
 	check_solids(diagonal, [Vector2.ZERO], [Vector2(5, -5)], "a diagonal")
 
@@ -109,12 +110,15 @@ func test_a_sensor_reads_global_velocity_and_its_body_is_dragged_along() -> void
 
 
 func test_a_captured_node_is_stamped_where_it_is_drawn() -> void:
-	for parent: Transform2D in [MIRROR, Transform2D(0.0, Vector2(2, -1), 0.0, Rig.MIDDLE), Transform2D(0.4, FAR)]:
+	var stretched := Transform2D(0.0, Vector2(2, -1), 0.0, Rig.MIDDLE)
+	for parent: Transform2D in [MIRROR, stretched, Transform2D(0.4, FAR)]:
 		var rig := Rig.new(self, SMALL)
 		rig.transform = parent
 		var corners := PackedVector2Array([Vector2.ZERO, Vector2(18, 0), Vector2(0, 12)])
 		rig.add_named(Polygon2D.new(), "Sail", {"polygon": corners, "position": Vector2(4, -10)})
-		var capture := {"brush_shape": 4, "emit_mode": 2, "brush_texture_size_mode": 1, "emit_target_path": ^"../Sail"}
+		var capture := {
+			"brush_shape": 4, "emit_mode": 2, "brush_texture_size_mode": 1, "emit_target_path": ^"../Sail"
+		}
 		rig.add_pen(capture)
 		await frames(2)
 		check_near(rig.ink().centroid, Vector2(10, -6), 0.6, str(parent))

@@ -1,5 +1,5 @@
 extends FluidTest
-## Ink in targets that have their own alpha or are composited later, beside Godot's sprites in the same target.
+## Ink in targets that have their own alpha or are composited later, beside Godot's sprites there.
 ## launch: default
 ## launch: --rendering-method gl_compatibility
 
@@ -30,7 +30,9 @@ func test_translucent_ink_shows_as_a_translucent_sprite_does() -> void:
 
 
 func test_lit_ink_shows_as_a_lit_sprite_does() -> void:
-	var lit := {"lighting_model": 1, "lighting_ambient": 1.0, "lighting_relief": 0.0, "dye_base_ink_opacity": 0.5}
+	var lit := {
+		"lighting_model": 1, "lighting_ambient": 1.0, "lighting_relief": 0.0, "dye_base_ink_opacity": 0.5
+	}
 	for target: String in TARGETS:
 		await _compare(target, false, lit, CanvasItemMaterial.BLEND_MODE_MIX, 1.0)
 
@@ -49,7 +51,9 @@ func test_glow_takes_no_alpha_past_1_and_none_when_it_is_gone() -> void:
 func test_a_coloured_shadow_falls_only_on_the_ink() -> void:
 	_blot(self, {})
 	var white := Rig.texture(Vector2i(256, 256), func(_uv: Vector2) -> Color: return Color.WHITE)
-	var lamp := {"texture": white, "position": Vector2(120, 30), "shadow_enabled": true, "shadow_color": Color.BLUE}
+	var lamp := {
+		"texture": white, "position": Vector2(120, 30), "shadow_enabled": true, "shadow_color": Color.BLUE
+	}
 	add_child(Rig.configure(PointLight2D.new(), lamp))
 	var wall := {"polygon": PackedVector2Array([Vector2(100, -60), Vector2(104, 30), Vector2(100, 120)])}
 	add_child(Rig.configure(LightOccluder2D.new(), {"occluder": Rig.configure(OccluderPolygon2D.new(), wall)}))

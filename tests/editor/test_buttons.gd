@@ -1,9 +1,9 @@
 @tool
 extends FluidTest
-## Presses every button and menu item of the add-on, which it finds by itself, in an editor that has the focus.
+## Presses every button and menu item of the add-on, which it finds by itself, in a focused editor.
 ##
-## With one window a dialog takes the focus even where no window manager would give it. A tool script calls the
-## edited nodes whenever the engine lets it.
+## With one window a dialog takes the focus even where no window manager would give it. A tool script calls
+## the edited nodes whenever the engine lets it.
 ## launch: --editor --single-window --resolution 1024x640 --rendering-method gl_compatibility
 ## validation: off
 

@@ -5,7 +5,9 @@ const ADDON := "res://addons/fluid_fx"
 ## Its uniforms are the ready materials' parameters, which saved materials name.
 const PARAMETERS := "res://addons/fluid_fx/materials/maps.gdshaderinc"
 const TYPES := "void|bool|u?int|float|[biu]?vec[234]|mat[234]|sampler\\w+"
-const KEYWORDS := "const|uniform|instance|varying|flat|struct|in|out|inout|if|else|for|while|return|true|false"
+const KEYWORDS := (
+	"const|uniform|instance|varying|flat|struct|in|out|inout|if|else|for|while|return|true|false"
+)
 const HINTS := "source_color|(hint|filter|repeat)_\\w+"
 ## Comments, paths, the inspector's groups, the words of directives, and the stages that Godot calls.
 const UNNAMED := '//.*|/\\*[\\s\\S]*?\\*/|".*"|group_uniforms.*|#\\w+|void (vertex|fragment|light)\\('

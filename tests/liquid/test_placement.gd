@@ -70,12 +70,14 @@ func test_in_a_transparent_viewport_it_is_like_tinted_glass() -> void:
 		var image := await picture()
 		# Without HDR 2D, Mobile has two bits of alpha, and a half may round either way.
 		var is_coarse := not view.use_hdr_2d and RenderingServer.get_current_rendering_method() == "mobile"
-		check_near(image.get_pixelv(MIDDLE), color_at(image, glass.position), 0.35 if is_coarse else 0.02, str(change))
+		var tolerance := 0.35 if is_coarse else 0.02
+		check_near(image.get_pixelv(MIDDLE), color_at(image, glass.position), tolerance, str(change))
 		check_eq(image.get_pixel(2, 2).a, 0.0, "nothing beside it")
 
 
 func test_a_clear_liquids_highlight_covers_in_a_transparent_viewport() -> void:
-	stage([Vector3.ZERO], RED.merged({"density": 0.0, "dir_light": Vector3.FORWARD, "specular_power": 20.0}, true))
+	var shiny := {"density": 0.0, "dir_light": Vector3.FORWARD, "specular_power": 20.0}
+	stage([Vector3.ZERO], RED.merged(shiny, true))
 	view.transparent_bg = true
 	camera.environment.background_color = Color.BLACK
 	var image := await picture()

@@ -7,7 +7,8 @@ const AMBER := Color(1.0, 0.6, 0.0)
 const GREY := Color(0.5, 0.5, 0.5)
 const FOGS := {
 	"exponential": {"fog_enabled": true, "fog_density": 0.07},
-	"depth": {"fog_enabled": true, "fog_mode": 1, "fog_density": 1.0, "fog_depth_begin": 0.0, "fog_depth_end": 20.0},
+	"depth":
+	{"fog_enabled": true, "fog_mode": 1, "fog_density": 1.0, "fog_depth_begin": 0.0, "fog_depth_end": 20.0},
 	"height": {"fog_enabled": true, "fog_density": 0.0, "fog_height": 7.0, "fog_height_density": 0.1},
 	"volumetric":
 	{"volumetric_fog_enabled": true, "volumetric_fog_density": 0.07, "volumetric_fog_emission": GREY},

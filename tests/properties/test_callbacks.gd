@@ -35,7 +35,8 @@ func test_a_new_meshs_changed_handler_may_call_its_emitter() -> void:
 func test_a_controller_that_watches_its_wind_may_call_the_weather() -> void:
 	var watcher: Node = Rig.configure(WindWatcher.new(), {"texture_size": Vector2i(8, 8)})
 	add_child(watcher)
-	var weather: Node = Rig.configure(VfxWeather.new(), {"wind_controller_path": watcher.get_path(), "intensity": 0.0})
+	var blowing := {"wind_controller_path": watcher.get_path(), "intensity": 0.0}
+	var weather: Node = Rig.configure(VfxWeather.new(), blowing)
 	var heard := []
 	watcher.wind_set.connect(func() -> void: heard.append(weather.enabled))
 	watcher.wind_set.connect(weather.set.bind("enabled", false), CONNECT_ONE_SHOT)
@@ -47,7 +48,8 @@ func test_a_controller_that_watches_its_wind_may_call_the_weather() -> void:
 
 func test_a_replaced_resource_may_call_its_node_as_it_is_freed() -> void:
 	var rig := Rig.new(self)
-	rig.controller.heat_gradient = Rig.configure(Mourned.new(), {"farewell": rig.controller.set.bind("cooling", 3.0)})
+	var farewell := rig.controller.set.bind("cooling", 3.0)
+	rig.controller.heat_gradient = Rig.configure(Mourned.new(), {"farewell": farewell})
 	rig.controller.heat_gradient = null
 	check_eq(rig.controller.cooling, 3.0)
 

@@ -74,7 +74,8 @@ func test_every_array_property_takes_any_array_of_the_right_things() -> void:
 			var item: Variant = ClassDB.instantiate(type) if type else type_convert("a", usual.get_typed_builtin())
 			var forms := [[item], Array([item], TYPE_OBJECT, &"Object", null) if type else PackedStringArray([item])]
 			for form: Variant in forms:
-				for give: Callable in [node.set.bind(property.name, form), Callable(node, "set_" + property.name).bind(form)]:
+				var setter := Callable(node, "set_" + property.name)
+				for give: Callable in [node.set.bind(property.name, form), setter.bind(form)]:
 					node.set(property.name, [])
 					check_eq(node.get(property.name), [], property.name + " is emptied")
 					give.call()
@@ -140,7 +141,7 @@ func _slider(property: Dictionary) -> Array:
 	return Array(property.hint_string.split_floats(",")).slice(0, 2)
 
 
-## Walks from an end of the slider in [param direction] to the limit, and beyond it. Returns 1 if there is one.
+## Walks from an end of the slider in [param direction] to the limit and beyond. Returns 1 if there is one.
 func _try_limit(node: Node, property: Dictionary, direction: int) -> int:
 	var ends := _slider(property)
 	var quarter: float = 0.25 * (ends[1] - ends[0])
