@@ -42,7 +42,10 @@ pub fn remove(mut messages: Vec<String>, first_handle: Option<u64>) -> Vec<Strin
         let is_engines = upload.is_some_and(|upload| upload.is_engines(previous, first_handle));
         previous = upload;
         let heading = message.lines().next().unwrap_or_default();
-        !(is_engines || is_first_read(message) || NOISE.iter().any(|noise| heading.contains(noise)))
+        !(is_engines
+            || is_first_read(message)
+            || is_clear_after_subpasses(message)
+            || NOISE.iter().any(|noise| heading.contains(noise)))
     });
     messages
 }
@@ -91,6 +94,18 @@ fn is_first_read(message: &str) -> bool {
     ];
     let readers = ["vkCmdDrawIndexed", "(VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)"];
     parts.iter().all(|part| message.contains(part)) && readers.iter().any(|reader| message.contains(reader))
+}
+
+/// The Mobile renderer can clear its colour buffer with no barrier after the last frame's pass. That pass changes
+/// the buffer's layout as it ends since it has subpasses, and the add-on's passes have none.
+fn is_clear_after_subpasses(message: &str) -> bool {
+    let parts = [
+        "vkQueueSubmit(): ",
+        "WRITE_AFTER_WRITE hazard detected. vkCmdBeginRenderPass",
+        "clears the color aspect of attachment 0",
+        "written during an image layout transition initiated by vkCmdEndRenderPass",
+    ];
+    parts.iter().all(|part| message.contains(part))
 }
 
 /// Whether the message says that the device was not destroyed, or lists its own parts and nothing else.
@@ -183,6 +198,19 @@ mod tests {
         assert_eq!(read("vkCmdDispatch", "COMBINED_IMAGE_SAMPLER"), 0);
         assert_eq!(read("vkCmdDispatch", "SAMPLED_IMAGE"), 1);
         assert_eq!(read("vkCmdDraw", "SAMPLED_IMAGE"), 1);
+    }
+
+    #[test]
+    fn a_clear_may_race_only_with_the_end_of_subpasses() {
+        let clear = |earlier: &str| {
+            left(&[&format!(
+                "ERROR: Report\nvkQueueSubmit(): WRITE_AFTER_WRITE hazard detected. vkCmdBeginRenderPass clears \
+                 the color aspect of attachment 0, which was previously written {earlier}"
+            )])
+        };
+        assert_eq!(clear("during an image layout transition initiated by vkCmdEndRenderPass"), 0);
+        assert_eq!(clear("during an image layout transition initiated by vkCmdPipelineBarrier"), 1);
+        assert_eq!(clear("at the end of the render pass instance by the attachment storeOp"), 1);
     }
 
     #[test]
