@@ -19,8 +19,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     let tile = index / TILE_VERTICES;
     let corner = (vec2u(0x32u, 0x2cu) >> vec2u(index % TILE_VERTICES)) & vec2u(tiles[tile]);
     let pixel = (vec2u(tile % tile_counts().x, tile / tile_counts().x) + corner) * TILE;
-    // Vulkan's clip space, with y down.
-    return vec4f(2.0 * vec2f(pixel) / vec2f(view.screen) - 1.0, 0.5, 1.0);
+    return vec4f((2.0 * vec2f(pixel) / vec2f(view.screen) - 1.0) * vec2f(1.0, -1.0), 0.5, 1.0);
 }
 
 @fragment

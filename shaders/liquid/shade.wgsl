@@ -8,14 +8,18 @@ import package::liquid::lib::view::{
     GROUP_HEIGHT, GROUP_WIDTH, TILE, view, along, centre_of, heading, project, ray_at, tile_counts, to_buffer,
 };
 
-const SHOW_LIQUID: u32 = 0u;
-const SHOW_DEPTH: u32 = 1u;
-const SHOW_THICKNESS: u32 = 2u;
-const SHOW_NORMALS: u32 = 3u;
+// enum Show
+// What is drawn where the liquid is.
+const SHOW_LIQUID: u32 = 0;
+const SHOW_DEPTH: u32 = 1;
+const SHOW_THICKNESS: u32 = 2;
+const SHOW_NORMALS: u32 = 3;
 
-const REFLECT_NOTHING: u32 = 0u;
-const REFLECT_PANORAMA: u32 = 1u;
-const REFLECT_CUBEMAP: u32 = 2u;
+// enum Reflection
+// What the liquid mirrors.
+const REFLECTION_NOTHING: u32 = 0;
+const REFLECTION_PANORAMA: u32 = 1;
+const REFLECTION_CUBEMAP: u32 = 2;
 
 // Water's index of refraction, and the share of light that it reflects head on.
 const INDEX: f32 = 1.333;
@@ -39,9 +43,9 @@ fn scene_at(uv: vec2f) -> vec4f {
 fn sky(direction: vec3f) -> vec3f {
     let towards = normalize((view.to_sky * vec4f(direction, 0.0)).xyz);
     var seen = vec3f(0.0);
-    if view.reflection == REFLECT_CUBEMAP {
+    if view.reflection == REFLECTION_CUBEMAP {
         seen = textureSampleLevel(cubemap, bilinear, towards, 0.0).rgb;
-    } else if view.reflection == REFLECT_PANORAMA {
+    } else if view.reflection == REFLECTION_PANORAMA {
         let angles = vec2f(atan2(-towards.x, 1e-9 - towards.z), 2.0 * acos(clamp(towards.y, -1.0, 1.0)));
         seen = textureSampleLevel(panorama, bilinear, fract(angles / radians(360.01)), 0.0).rgb;
     }
@@ -78,7 +82,7 @@ fn liquid(uv: vec2f, depth: f32, thickness: f32) -> vec4f {
     let behind = scene_at(refracted(uv, point, refract(sight, normal, 1.0 / INDEX) * travel));
     var passed = exp(-view.absorption * thickness);
     var surface = view.sun_color * pow(max(dot(normal, normalize(view.sun_direction - sight)), 1e-6), view.specular_power);
-    if view.reflection != REFLECT_NOTHING {
+    if view.reflection != REFLECTION_NOTHING {
         let grazing = pow(clamp(1.0 + dot(normal, sight), 1e-6, 1.0), 5.0);
         let fresnel = min(mix(HEAD_ON, 1.0, grazing), view.fresnel_clamp);
         passed *= 1.0 - fresnel;

@@ -1,38 +1,37 @@
-//! The work of one frame, as plain data. A runner records it and decides nothing.
+//! The work of all simulations in one frame, merged stage by stage so that they share their barriers.
 
 use bytemuck::Pod;
-use fluid_shaders::Kernel;
+use fluid_gpu::{AddressMode, Binding, Change, Descriptor, Id, Recording, Resource};
 use fluid_shaders::shared::Call;
+use fluid_shaders::{BindingKind, Kernel};
 use glam::UVec2;
 
 use crate::bins::Bins;
-use crate::{FieldsId, PICTURE_SLOTS, Probe, TextureId};
+use crate::{Fields, PICTURE_SLOTS, Probe, Texture, TextureId, fields};
+
+/// The input buffer's least size in bytes. It doubles as needed, and seldom, since that makes new uniform sets.
+const INPUT_BYTES: usize = 1 << 18;
+const FENCE_BYTES: usize = 16;
 
 /// What a dispatch binds in group 2.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Extra {
-    /// Nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Extra {
     None,
     /// The textures of brushes and forces.
     Pictures([TextureId; PICTURE_SLOTS]),
     /// The fields to copy from, and whether they are on an odd step.
-    Old(FieldsId, bool),
+    Old(Fields, bool),
 }
 
-/// One run of a kernel. Group 0 is the frame's input, group 1 the fields.
+/// One run of a kernel. Group 0 is the frame's input, and group 1 the fields.
 #[derive(Clone, Copy, Debug)]
-pub struct Dispatch {
-    /// What runs.
+pub(crate) struct Dispatch {
     pub kernel: Kernel,
-    /// On which fields.
-    pub fields: FieldsId,
-    /// Whether they are on an odd step. See [`Resource::of`](crate::Resource::of).
+    pub fields: Fields,
+    /// Whether the fields are on an odd step.
     pub odd: bool,
-    /// Group 2.
     pub extra: Extra,
-    /// The push constants.
     pub call: Call,
-    /// The count of workgroups.
     pub groups: UVec2,
 }
 
@@ -40,37 +39,73 @@ pub struct Dispatch {
 #[derive(Default)]
 pub struct Frame {
     input: Vec<u8>,
+    /// Each is in the order of its kernels.
     stages: Vec<Vec<Dispatch>>,
     pub(crate) probes: Vec<Probe>,
     pub(crate) bins: Bins,
 }
 
+impl Dispatch {
+    /// What a binding of group 1 or 2 stands for.
+    fn bound_to(&self, binding: &Binding) -> Resource {
+        match &self.extra {
+            _ if binding.group == fields::GROUP => self.fields.bound_to(binding, self.odd).into(),
+            Extra::Old(old, odd) => old.bound_to(binding, *odd).into(),
+            Extra::Pictures(pictures) if pictures[binding.binding as usize] != TextureId::default() => {
+                Resource::Texture { handle: pictures[binding.binding as usize].0, decodes_srgb: false }
+            }
+            _ => Id::transparent(binding).into(),
+        }
+    }
+
+    fn note_changes(&self, recording: &mut Recording) {
+        for texture in Texture::SHOWN {
+            let id = self.fields.texture(texture);
+            match (self.kernel, &self.extra) {
+                (Kernel::Clear, _) => recording.note(id, Change::Emptied),
+                (Kernel::Project | Kernel::ProjectSolids, _) => recording.note(id, Change::Painted),
+                (_, Extra::Old(old, _)) => recording.note(id, Change::ResampledFrom(old.texture(texture))),
+                _ => {}
+            }
+        }
+    }
+}
+
 impl Frame {
-    /// Empties it for the next frame.
-    pub fn clear(&mut self) {
+    /// Adds its work to `recording`, and is then empty for the next frame.
+    pub fn record(&mut self, recording: &mut Recording) {
+        if self.stages.iter().any(|stage| !stage.is_empty()) {
+            recording.timestamp("fluid_fx:begin");
+            self.record_stages(recording);
+            recording.timestamp("fluid_fx:end");
+        }
+        for probe in self.probes.drain(..) {
+            recording.read_back(probe.report, probe.bytes() as u32, move |report| probe.answer(report));
+        }
         self.input.clear();
         self.stages.iter_mut().for_each(Vec::clear);
-        self.probes.clear();
     }
 
-    /// The content of the input buffer.
-    pub fn input(&self) -> &[u8] {
-        &self.input
-    }
-
-    /// The dispatches, grouped by kernel. Those of one stage are independent; a barrier follows each stage.
-    pub fn stages(&self) -> impl Iterator<Item = &[Dispatch]> {
-        self.stages.iter().filter(|stage| !stage.is_empty()).map(Vec::as_slice)
-    }
-
-    /// The reports to read afterwards.
-    pub fn probes(&self) -> &[Probe] {
-        &self.probes
-    }
-
-    /// How many dispatches it holds.
-    pub fn dispatch_count(&self) -> usize {
-        self.stages.iter().map(Vec::len).sum()
+    fn record_stages(&self, recording: &mut Recording) {
+        let input =
+            recording.transient(Descriptor::storage(self.input.len().next_power_of_two().max(INPUT_BYTES)));
+        recording.upload(input, 0, &self.input);
+        // `input.wgsl` says what the fence is for.
+        let fence = recording.transient(Descriptor::storage(FENCE_BYTES));
+        recording.clear(fence);
+        for dispatches in &self.stages {
+            let mut stage = recording.stage();
+            for dispatch in dispatches {
+                let bind = |binding: &Binding| match (binding.group, binding.kind) {
+                    (0, BindingKind::Sampler) => Resource::Sampler(AddressMode::Repeat),
+                    (0, BindingKind::Buffer) => fence,
+                    (0, _) => input,
+                    _ => dispatch.bound_to(binding),
+                };
+                stage.dispatch(dispatch.kernel.program(), dispatch.groups.extend(1), &dispatch.call, bind);
+            }
+            dispatches.iter().for_each(|dispatch| dispatch.note_changes(recording));
+        }
     }
 
     /// Keeps only some kernels, so that a test can study them on their own.

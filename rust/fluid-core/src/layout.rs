@@ -12,26 +12,13 @@ pub const MAX_SIDE: u32 = 4096;
 /// The most cells of a flow grid. Its buffer then just fits the 128 MiB that Vulkan guarantees.
 pub const MAX_FLOW_CELLS: u32 = 2_300_000;
 
-/// The sizes that decide what a runner allocates.
+/// The sizes that decide what is allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
     /// Texels of ink.
     pub ink: UVec2,
     /// Cells of flow.
     pub flow: UVec2,
-}
-
-/// Names one set of allocated fields to a runner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FieldsId(pub u32);
-
-/// A set of fields that a runner has allocated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fields {
-    /// What the runner knows them by.
-    pub id: FieldsId,
-    /// Their sizes.
-    pub layout: Layout,
 }
 
 impl Layout {

@@ -183,7 +183,7 @@ impl Passes<'_> {
 
     fn dispatch(&self, kernel: Kernel, groups: UVec2, extra: Extra) -> Dispatch {
         let kernel = if self.solids { among_solids(kernel) } else { kernel };
-        Dispatch { kernel, fields: self.fields.id, odd: self.odd, extra, call: self.call, groups }
+        Dispatch { kernel, fields: self.fields, odd: self.odd, extra, call: self.call, groups }
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use fluid_gpu::Id;
 use fluid_shaders::shared::{READING_WORDS, Sensor};
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use parking_lot::Mutex;
 
+use crate::Outline;
 use crate::segments::Sheet;
-use crate::{FieldsId, Outline};
 
 /// The most sensors that one simulation reads in a frame.
 pub const MAX_SENSORS: usize = 1024;
@@ -43,15 +44,13 @@ pub(crate) struct Mailbox {
 }
 
 /// A request to read a report buffer once the frame has run, without waiting for it.
-#[derive(Clone, Debug)]
-pub struct Probe {
-    /// Whose report.
-    pub fields: FieldsId,
-    pub(crate) serial: u32,
+pub(crate) struct Probe {
+    pub report: Id,
+    pub serial: u32,
     /// Whether the step looked for visible ink.
-    pub(crate) looked: bool,
-    pub(crate) keys: Vec<u64>,
-    pub(crate) mailbox: Arc<Mutex<Mailbox>>,
+    pub looked: bool,
+    pub keys: Vec<u64>,
+    pub mailbox: Arc<Mutex<Mailbox>>,
 }
 
 /// The bytes of a report of this many sensors.

@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod bake;
+mod base;
 mod brush;
 mod capture;
 mod clock;
@@ -20,8 +21,8 @@ mod pictures;
 mod pool;
 mod preset;
 mod preview;
-mod profiler;
 mod properties;
+mod runtime;
 mod scheduler;
 mod sensor;
 mod watch;
@@ -35,17 +36,20 @@ struct FluidFx;
 
 #[gdextension]
 unsafe impl ExtensionLibrary for FluidFx {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            // Particles ride the flow that the ink has just recorded.
+            runtime::register::<scheduler::Ink>();
+            runtime::register::<particles::Particles>();
+            runtime::register::<liquid::LiquidRenderer>();
+        }
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
-            scheduler::shut_down();
-            held::forget_owners();
-            particles::shut_down();
-            world::shut_down();
+            runtime::shut_down();
             weather::shut_down();
             capture::shut_down();
-            drawn::shut_down();
-            controller::shut_down();
-            liquid::shut_down();
             gpu::shut_down();
         }
     }

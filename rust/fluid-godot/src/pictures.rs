@@ -6,8 +6,9 @@ use godot::classes::{AtlasTexture, CanvasTexture, RenderingServer, Texture2D, Vi
 use godot::prelude::*;
 
 use crate::complaints::Complaints;
+use crate::controller::FluidTexture;
 use crate::convert::vec2;
-use crate::gpu::{self, FluidTexture};
+use crate::gpu;
 use crate::held::{self, Owner};
 use crate::scheduler::{self, order};
 
@@ -57,10 +58,10 @@ pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
     let texture = viewport.get_texture()?;
     let size = vec2(texture.get_size());
     (size.min_element() >= 1.0).then_some(())?;
-    order::read(order::Source::Node(viewport.clone()));
+    order::read(crate::runtime::ReadViewport::Node(viewport.clone()));
     // Compatibility cannot read back through a ViewportTexture's RID. Asking for the other waits for the
     // render thread, as the read-back does anyway.
-    let rid = if gpu::records_in_viewports() {
+    let rid = if gpu::renders_with_device() {
         texture.get_rid()
     } else {
         RenderingServer::singleton().viewport_get_texture(viewport.get_viewport_rid())
@@ -72,7 +73,7 @@ pub fn of_viewport(viewport: &Gd<Viewport>) -> Option<Picture> {
         size,
         premultiplied: viewport.has_transparent_background(),
         // Under Compatibility an HDR viewport stays in sRGB.
-        linear: viewport.is_using_hdr_2d() && gpu::records_in_viewports(),
+        linear: viewport.is_using_hdr_2d() && gpu::renders_with_device(),
         nearest: false,
     })
 }

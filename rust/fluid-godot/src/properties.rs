@@ -209,12 +209,14 @@ where
 ///
 /// Its setter keeps the old value, and complains once, when the rule refuses the new one. Otherwise it
 /// calls the class's `fn changed(&mut self, property: &str)`. `state` holds the fields that are not
-/// exported, `, get = method` after a rule names a getter that would hide one of Godot's, and `api` the signals and constants, which gdext wants in the same block as the setters.
+/// exported, and `api` the signals and constants, which gdext wants in the same block as the setters.
+/// After a rule, `, get = method` names a getter that would hide one of Godot's, and `, names = text` gives the
+/// inspector the choices of an enum that the shaders declare.
 macro_rules! checked_class {
     (
         $(#[$($class_attribute:tt)*])*
         pub struct $class:ident: $base:ident {
-            $( $(#[$($attribute:tt)*])* $name:ident: $type:ty = $default:expr => $rule:expr $(, get = $getter:ident)?; )*
+            $( $(#[$($attribute:tt)*])* $name:ident: $type:ty = $default:expr => $rule:expr $(, get = $getter:ident)? $(, names = $names:expr)?; )*
         }
         state { $($state:tt)* }
         api { $($api:tt)* }
@@ -226,7 +228,7 @@ macro_rules! checked_class {
             pub struct $class {
                 $(
                     $(#[$($attribute)*])*
-                    #[var(set $(, get = $getter)?)]
+                    #[var(set $(, get = $getter)? $(, hint = ENUM, hint_string = $names)?)]
                     #[init(val = $default)]
                     $name: $type,
                 )*

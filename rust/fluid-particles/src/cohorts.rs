@@ -6,6 +6,7 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use crate::emission::Births;
+use crate::settings::shape_bounds;
 use crate::{Bounds, Flow, Settings};
 
 /// A cohort takes births for this share of the longest life.
@@ -76,7 +77,7 @@ impl Cohort {
         let way = up_to(launch.times(flight.coast)).plus(up_to(Bounds::at(flight.fall)));
         Self {
             origin: first.position,
-            position: path.plus(turned(settings.shape.bounds(settings.shape_size))).plus(way),
+            position: path.plus(turned(shape_bounds(settings.shape, settings.shape_size))).plus(way),
             velocity: launch.with(launch.times(flight.kept).plus(Bounds::at(flight.gain))),
             carried: None,
             first_birth: births.first.time,

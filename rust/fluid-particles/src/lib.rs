@@ -15,7 +15,7 @@ mod view;
 
 pub use bounds::Bounds;
 pub use emitter::Emitter;
-pub use passes::{Layout, Pass, STAGES, pass_of};
+pub use passes::{Buffers, Job, Layout, Tally, record};
 pub use pose::Pose;
 pub use settings::{Blend, Flow, MAX_LIFETIME, MAX_PARTICLES, Settings, Shape};
 pub use view::View;

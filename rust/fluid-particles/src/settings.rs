@@ -1,6 +1,6 @@
 //! What an emitter is told in each frame.
 
-use fluid_shaders::particles::shared as gpu;
+pub use fluid_shaders::particles::shared::Shape;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::Bounds;
@@ -10,45 +10,16 @@ pub const MAX_PARTICLES: u32 = 2_000_000;
 /// The longest life in seconds. Twice this fits in the kernels' clock.
 pub const MAX_LIFETIME: f64 = 1000.0;
 
-/// Where particles are born, evenly over its volume or area.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
-#[repr(u32)]
-pub enum Shape {
-    #[default]
-    Point = 0,
-    Sphere = gpu::SHAPE_SPHERE,
-    SphereSurface = gpu::SHAPE_SPHERE_SURFACE,
-    Box = gpu::SHAPE_BOX,
-    /// Its tip is at the origin, and its base up the Y axis.
-    Cone = gpu::SHAPE_CONE,
-    Circle = gpu::SHAPE_CIRCLE,
-    Hemisphere = gpu::SHAPE_HEMISPHERE,
-}
-
-impl Shape {
-    /// Every shape, in the order of their values.
-    pub const ALL: [Self; 7] = [
-        Self::Point,
-        Self::Sphere,
-        Self::SphereSurface,
-        Self::Box,
-        Self::Cone,
-        Self::Circle,
-        Self::Hemisphere,
-    ];
-
-    /// The box around it, in the emitter's space.
-    pub fn bounds(self, size: Vec3) -> Bounds {
-        let half = match self {
-            Self::Point => Vec3::ZERO,
-            Self::Circle => size.with_y(0.0),
-            Self::Cone => size.with_z(size.x),
-            _ => size,
-        };
-        let floor = if matches!(self, Self::Cone | Self::Hemisphere) { 0.0 } else { -half.y };
-        Bounds { min: (-half).with_y(floor), max: half }
-    }
+/// The box around a shape, in the emitter's space.
+pub(crate) fn shape_bounds(shape: Shape, size: Vec3) -> Bounds {
+    let half = match shape {
+        Shape::Point => Vec3::ZERO,
+        Shape::Circle => size.with_y(0.0),
+        Shape::Cone => size.with_z(size.x),
+        _ => size,
+    };
+    let floor = if matches!(shape, Shape::Cone | Shape::Hemisphere) { 0.0 } else { -half.y };
+    Bounds { min: (-half).with_y(floor), max: half }
 }
 
 /// Whether the order in which particles are drawn shows.

@@ -11,6 +11,18 @@ pub const FAMILIES: &[(&str, &[Entry])] = &[
     ("liquid", LIQUID),
     // The 3D particles.
     ("particles", PARTICLES),
+    // What the runners need for themselves, and for their tests.
+    ("runner", RUNNER),
+];
+
+const RUNNER: &[Entry] = &[
+    ("Watch", "watch", &[]),
+    ("Count", "count", &[]),
+    ("PaintLayers", "paint", &["layers"]),
+    ("PaintVolume", "paint", &[]),
+    ("Sample", "sample", &[]),
+    ("Flatten", "flatten", &[]),
+    ("Quad", "quad", &[]),
 ];
 
 const PARTICLES: &[Entry] = &[
@@ -62,6 +74,5 @@ const LIQUID: &[Entry] = &[
     ("BlurNarrow", "blur", &["narrow"]),
     ("BlurThickness", "blur", &["thickness"]),
     ("Shade", "shade", &[]),
-    // The one that is not a compute kernel comes last.
     ("Composite", "composite", &[]),
 ];

@@ -19,7 +19,8 @@ pub fn compile(module: &naga::Module, info: &ModuleInfo, entry: &naga::EntryPoin
     // The kernels bound their own loops and indices, and write workgroup memory before reading it.
     let options = spv::Options {
         lang_version: (1, 3),
-        flags: spv::WriterFlags::empty(),
+        // Clip space has y up in WGSL, and down in Vulkan.
+        flags: spv::WriterFlags::ADJUST_COORDINATE_SPACE,
         zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
         force_loop_bounding: false,
         emit_int_div_checks: false,

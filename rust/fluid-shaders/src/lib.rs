@@ -4,15 +4,28 @@ mod limits;
 
 pub use limits::{Footprint, Limit, Shortfall, check_limits};
 
+/// How a texture's texels are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    /// One picture.
+    D2,
+    /// Layers of pictures.
+    D2Array,
+    /// A volume.
+    D3,
+    /// Six layers that surround a point.
+    Cube,
+}
+
 /// How a kernel uses a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BindingKind {
     /// A filtering sampler.
     Sampler,
     /// A texture that it samples or loads.
-    Texture,
+    Texture(Dimension),
     /// A texture that it writes.
-    StorageTexture,
+    StorageTexture(Dimension),
     /// A storage buffer that it reads and writes.
     Buffer,
     /// A storage buffer that it only reads.
@@ -34,6 +47,15 @@ pub struct Binding {
     pub kind: BindingKind,
 }
 
+/// One bind group, or uniform set, of a kernel.
+#[derive(Debug)]
+pub struct Group {
+    /// Groups with the same number here bind alike, so their kernels can share one uniform set.
+    pub layout: u32,
+    /// In the order of their numbers.
+    pub bindings: &'static [Binding],
+}
+
 /// Where in a pipeline an entry point runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -48,46 +70,62 @@ pub enum Stage {
 pub struct Program {
     /// Its name within its family.
     pub name: &'static str,
+    /// Its number among the kernels of all families.
+    pub index: usize,
     /// Its source, with imports resolved.
     pub wgsl: &'static str,
     /// SPIR-V 1.3 for each stage, with the entry point named `main`.
     pub stages: &'static [(Stage, &'static [u8])],
-    /// The resources that it uses.
-    pub bindings: &'static [Binding],
+    /// The resources that it uses, from group 0 up.
+    pub groups: &'static [Group],
     /// What else it asks of a GPU.
     pub footprint: Footprint,
 }
 
 impl Program {
-    /// The resources that it uses in one group.
-    pub fn group(&self, group: u32) -> impl Iterator<Item = &'static Binding> + use<> {
-        self.bindings.iter().filter(move |binding| binding.group == group)
+    /// The resources of all its groups, in order.
+    pub fn bindings(&self) -> impl Iterator<Item = &'static Binding> + use<> {
+        self.groups.iter().flat_map(|group| group.bindings)
     }
 
-    /// How many groups it binds. They are numbered from 0 without gaps.
-    pub fn group_count(&self) -> u32 {
-        self.bindings.iter().map(|binding| binding.group + 1).max().unwrap_or(0)
+    /// Whether it is dispatched, and not drawn.
+    pub fn is_compute(&self) -> bool {
+        self.stages[0].0 == Stage::Compute
     }
 }
 
-macro_rules! family {
-    ({ $($shared:item)* } $($name:ident => ($wgsl:expr, $stages:expr, $bindings:expr, $footprint:expr),)*) => {
-        use crate::{Binding, BindingKind, Footprint, Program, Stage};
+/// An enum that a shader declares.
+macro_rules! choices {
+    ($name:ident: $first:ident $($other:ident)*) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[repr(u32)]
+        pub enum $name {
+            #[default]
+            $first,
+            $($other,)*
+        }
 
-        /// The structs and constants that the kernels declare. The WGSL documents them.
+        impl $name {
+            /// Every value, from 0 up.
+            pub const ALL: &[Self] = &[Self::$first, $(Self::$other,)*];
+            /// Their names, as the hint of a Godot property lists them.
+            pub const NAMES: &str = concat!(stringify!($first), $(",", stringify!($other),)*);
+        }
+    };
+}
+
+macro_rules! family {
+    ({ $($shared:item)* } $($name:ident => $program:expr,)*) => {
+        use crate::*;
+
+        /// The structs, enums and constants that the kernels declare. The WGSL documents them.
         #[allow(missing_docs, clippy::approx_constant)]
         pub mod shared {
             $($shared)*
         }
 
         /// The family's kernels, in the order of [`Kernel`]'s values.
-        pub static PROGRAMS: &[Program] = &[$(Program {
-            name: stringify!($name),
-            wgsl: $wgsl,
-            stages: &$stages,
-            bindings: &$bindings,
-            footprint: $footprint,
-        },)*];
+        pub static PROGRAMS: &[Program] = &[$($program,)*];
 
         /// One of the family's kernels.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -124,7 +162,12 @@ pub mod particles {
     include!(concat!(env!("OUT_DIR"), "/particles.rs"));
 }
 
+/// What the runners need for themselves, and for their tests.
+pub mod runner {
+    include!(concat!(env!("OUT_DIR"), "/runner.rs"));
+}
+
 /// Every kernel of every family.
 pub fn programs() -> impl Iterator<Item = &'static Program> {
-    [fluid::PROGRAMS, liquid::PROGRAMS, particles::PROGRAMS].into_iter().flatten()
+    [fluid::PROGRAMS, liquid::PROGRAMS, particles::PROGRAMS, runner::PROGRAMS].into_iter().flatten()
 }

@@ -68,9 +68,7 @@ impl Program {
     /// The least value of a limit that it runs with. A render kernel's two stages count as one.
     pub fn needs(&self, limit: Limit) -> u32 {
         use BindingKind as Kind;
-        let count = |kinds: &[Kind]| {
-            self.bindings.iter().filter(|binding| kinds.contains(&binding.kind)).count() as u32
-        };
+        let count = |wanted: fn(Kind) -> bool| self.bindings().filter(|it| wanted(it.kind)).count() as u32;
         let [width, height, depth] = self.footprint.workgroup;
         match limit {
             Limit::WorkgroupThreads => width * height * depth,
@@ -79,12 +77,12 @@ impl Program {
             Limit::WorkgroupDepth => depth,
             Limit::WorkgroupBytes => self.footprint.workgroup_bytes,
             Limit::PushConstantBytes => self.footprint.push_constant_bytes,
-            Limit::BindGroups => self.group_count(),
-            Limit::Samplers => count(&[Kind::Sampler]),
-            Limit::Textures => count(&[Kind::Texture]),
-            Limit::StorageTextures => count(&[Kind::StorageTexture]),
-            Limit::StorageBuffers => count(&[Kind::Buffer, Kind::ReadOnlyBuffer]),
-            Limit::UniformBuffers => count(&[Kind::UniformBuffer]),
+            Limit::BindGroups => self.groups.len() as u32,
+            Limit::Samplers => count(|kind| kind == Kind::Sampler),
+            Limit::Textures => count(|kind| matches!(kind, Kind::Texture(_))),
+            Limit::StorageTextures => count(|kind| matches!(kind, Kind::StorageTexture(_))),
+            Limit::StorageBuffers => count(|kind| matches!(kind, Kind::Buffer | Kind::ReadOnlyBuffer)),
+            Limit::UniformBuffers => count(|kind| kind == Kind::UniformBuffer),
         }
     }
 }

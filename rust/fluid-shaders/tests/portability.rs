@@ -76,6 +76,6 @@ fn kernels_translate_to_hlsl() {
         // Godot's Direct3D 12 driver never fills in this built-in.
         assert!(!program.wgsl.contains("num_workgroups"), "{} reads num_workgroups", program.name);
         // It gives each binding 100,000 registers, and each set 100,000,000.
-        assert!(program.bindings.iter().all(|binding| binding.binding < 1000), "{}", program.name);
+        assert!(program.bindings().all(|binding| binding.binding < 1000), "{}", program.name);
     }
 }

@@ -1,69 +1,100 @@
-//! Copies a texture to the CPU in two steps, so that the caller need not wait for the GPU between them.
+//! Copies a resource to the CPU in two steps, so that the caller need not wait for the GPU between them.
 
-use fluid_core::{FieldsId, Texture};
+use fluid_gpu::{Id, Reader};
+use glam::UVec3;
 
 use crate::Runner;
-
-/// The bytes of an RGBA half-float texel.
-const TEXEL_BYTES: u32 = 8;
+use crate::objects::{self, Object};
 
 /// A place in the GPU's queue.
 pub struct Submission(Option<wgpu::SubmissionIndex>);
 
-/// The way from one texture to the CPU. It can be used again and again.
+/// The way from a part of one resource to the CPU. It can be used again and again.
 pub struct Download {
-    texture: wgpu::Texture,
+    source: Object,
+    layer: u32,
     buffer: wgpu::Buffer,
-    /// The bytes from one row to the next in the buffer.
+    /// The bytes of a row, and those from one row to the next in the buffer.
+    row: u32,
     pitch: u32,
 }
 
 impl Download {
-    /// The size of the texture as rows of RGBA half floats.
-    pub fn bytes(&self) -> usize {
-        self.row() * self.texture.height() as usize
+    /// `part` is a count of a buffer's bytes, or a texture's layer.
+    pub(crate) fn new(device: &wgpu::Device, source: &Object, part: u32) -> Self {
+        let (row, pitch, rows) = match source {
+            Object::Buffer(_) => (part, part, 1),
+            Object::Texture(_, texture) => {
+                let (row, size) = (texture.row_bytes(), texture.layer_size());
+                (row, row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT), size.y * size.z)
+            }
+        };
+        let buffer =
+            objects::buffer(device, u64::from(pitch) * u64::from(rows), wgpu::BufferUsages::MAP_READ);
+        Self { source: source.clone(), layer: part, buffer, row, pitch }
     }
 
-    fn row(&self) -> usize {
-        (self.texture.width() * TEXEL_BYTES) as usize
+    /// The size of what it reads.
+    pub fn bytes(&self) -> usize {
+        (self.buffer.size() / u64::from(self.pitch) * u64::from(self.row)) as usize
+    }
+
+    pub(crate) fn start(&self, encoder: &mut wgpu::CommandEncoder) {
+        match &self.source {
+            Object::Buffer(source) => {
+                encoder.copy_buffer_to_buffer(source, 0, &self.buffer, 0, self.buffer.size())
+            }
+            Object::Texture(view, texture) => encoder.copy_texture_to_buffer(
+                objects::place(view, UVec3::Z * self.layer),
+                wgpu::TexelCopyBufferInfo {
+                    buffer: &self.buffer,
+                    layout: objects::rows(texture, self.pitch),
+                },
+                objects::extent(texture.layer_size()),
+            ),
+        }
+    }
+
+    /// Answers `reader` during a poll after `encoder` is submitted.
+    pub(crate) fn deliver_to(self, mut reader: Reader, encoder: &mut wgpu::CommandEncoder) {
+        self.start(encoder);
+        encoder.map_buffer_on_submit(&self.buffer.clone(), wgpu::MapMode::Read, .., move |mapped| {
+            let mut bytes = vec![0; self.bytes()];
+            mapped.iter().for_each(|()| self.unpack(&mut bytes));
+            reader.answer(if mapped.is_ok() { &bytes } else { &[] });
+        });
+    }
+
+    /// A lost device leaves `bytes` alone.
+    fn unpack(&self, bytes: &mut [u8]) {
+        let Ok(padded) = self.buffer.get_mapped_range(..) else { return };
+        for (row, line) in bytes.chunks_mut(self.row as usize).zip(padded.chunks(self.pitch as usize)) {
+            row.copy_from_slice(&line[..row.len()]);
+        }
+        drop(padded);
+        self.buffer.unmap();
     }
 }
 
 impl Runner {
-    /// Allocates a download, and does not start it.
-    pub fn new_download(&self, id: FieldsId, texture: Texture) -> Download {
-        let texture = self.fields[&id].view(texture).texture().clone();
-        let pitch = (texture.width() * TEXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: u64::from(pitch * texture.height()),
-            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        Download { texture, buffer, pitch }
+    /// Allocates a download of a whole buffer or of a texture's first layer, and does not start it.
+    pub fn new_download(&self, id: Id) -> Option<Download> {
+        let source = self.kept.get(&id)?;
+        Some(Download::new(&self.device, source, source.as_buffer().map_or(0, |buffer| buffer.size() as u32)))
     }
 
-    /// Has the GPU copy the textures, as the work that is submitted so far leaves them.
+    /// Has the GPU copy the resources, as the work that is submitted so far leaves them.
     pub fn start_downloads<'a>(&self, downloads: impl IntoIterator<Item = &'a Download>) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        for Download { texture, buffer, pitch } in downloads {
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(*pitch), ..Default::default() };
-            let target = wgpu::TexelCopyBufferInfo { buffer, layout };
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
-        }
+        downloads.into_iter().for_each(|download| download.start(&mut encoder));
         self.queue.submit([encoder.finish()]);
     }
 
-    /// Fills `texels` from a download that was started before `submission`. A lost device leaves them alone.
-    pub fn finish_download(&self, download: &Download, submission: &Submission, texels: &mut [u8]) {
+    /// Fills `bytes` from a download that was started before `submission`.
+    pub fn finish_download(&self, download: &Download, submission: &Submission, bytes: &mut [u8]) {
         download.buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.wait_for(submission);
-        let Ok(padded) = download.buffer.get_mapped_range(..) else { return };
-        for (row, line) in texels.chunks_mut(download.row()).zip(padded.chunks(download.pitch as usize)) {
-            row.copy_from_slice(&line[..row.len()]);
-        }
-        drop(padded);
-        download.buffer.unmap();
+        download.unpack(bytes);
     }
 
     /// The end of the work that is submitted so far.
@@ -71,19 +102,10 @@ impl Runner {
         Submission(self.queue.submit([]))
     }
 
-    /// Waits until the work before `submission` is done and its probes are answered.
+    /// Waits until the work before `submission` is done and its read-backs are answered.
     pub fn wait_for(&self, submission: &Submission) {
         // It only fails on a lost device, where there is nothing left to wait for.
         let _ =
             self.device.poll(wgpu::PollType::Wait { submission_index: submission.0.clone(), timeout: None });
-    }
-
-    /// A texture as rows of RGBA half floats. It waits for the GPU.
-    pub fn read_texture(&self, id: FieldsId, texture: Texture) -> Vec<u8> {
-        let download = self.new_download(id, texture);
-        self.start_downloads([&download]);
-        let mut texels = vec![0; download.bytes()];
-        self.finish_download(&download, &self.mark(), &mut texels);
-        texels
     }
 }

@@ -1,41 +1,44 @@
-//! Runs the frames that `fluid-core` plans on wgpu: for numerical tests, and where Godot has no RenderingDevice.
+//! Runs any [`Recording`] on wgpu: for numerical tests, and where Godot has no RenderingDevice.
 
+mod commands;
 mod download;
-mod fields;
 mod limits;
+mod objects;
 mod pipeline;
-mod transfer;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Once};
+use std::error::Error;
+use std::sync::Arc;
 
-use fluid_core::{Dispatch, Extra, Fields, FieldsId, Frame, Resource, TextureId};
-use fluid_shaders::Kernel;
-use glam::UVec2;
+use fluid_gpu::{Command, HashMap, Id, Program, Recording, Runner as _, Texture, Transients};
+use wgpu::util::DeviceExt;
 
+use crate::commands::Encoder;
 pub use crate::download::{Download, Submission};
-use crate::fields::FieldSet;
-use crate::pipeline::Pipeline;
-pub use crate::transfer::Texels;
+use crate::objects::Object;
+use crate::pipeline::{Attachments, Pipeline};
 
-/// The input buffer's first size in bytes. It doubles as needed.
-const INPUT_BYTES: u64 = 1 << 16;
+/// Takes an error of the GPU, such as a lack of memory or a kernel that does not compile.
+pub type ErrorHandler = Arc<dyn Fn(&dyn Error) + Send + Sync>;
 
-/// A GPU, with the fields allocated on it.
+/// A GPU, with the resources that are kept on it.
 pub struct Runner {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    sampler: wgpu::Sampler,
-    input: wgpu::Buffer,
-    fence: wgpu::Buffer,
-    pipelines: HashMap<Kernel, Pipeline>,
-    fields: HashMap<FieldsId, FieldSet>,
-    pictures: HashMap<TextureId, wgpu::TextureView>,
+    on_error: ErrorHandler,
+    /// Repeating, and clamping.
+    samplers: [wgpu::Sampler; 2],
+    /// By the kernel's index. `None` for one that did not compile.
+    pipelines: HashMap<usize, Option<Pipeline>>,
+    linked: HashMap<(usize, Attachments), wgpu::RenderPipeline>,
+    kept: HashMap<Id, Object>,
+    transients: Transients,
+    /// By handle.
+    users_textures: HashMap<u64, Object>,
 }
 
 impl Runner {
     /// Opens the fastest GPU. The error says why none can be used.
-    pub fn new() -> Result<Self, Box<dyn std::error::Error>> {
+    pub fn new(on_error: ErrorHandler) -> Result<Self, Box<dyn Error>> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.flags = wgpu::InstanceFlags::empty();
         let instance = wgpu::Instance::new(descriptor.with_env());
@@ -43,115 +46,106 @@ impl Runner {
             power_preference: wgpu::PowerPreference::HighPerformance,
             ..Default::default()
         }))?;
-        limits::check(&adapter.limits())?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            required_features: wgpu::Features::IMMEDIATES,
+            required_features: wgpu::Features::IMMEDIATES | wgpu::Features::CLEAR_TEXTURE,
             required_limits: adapter.limits(),
             ..Default::default()
         }))?;
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: wgpu::AddressMode::Repeat,
-            address_mode_v: wgpu::AddressMode::Repeat,
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
-        });
-        let input = fields::buffer(&device, INPUT_BYTES);
-        let fence = fields::buffer(&device, 16);
-        let (pipelines, fields, pictures) = Default::default();
-        let mut runner = Self { device, queue, sampler, input, fence, pipelines, fields, pictures };
-        runner.set_picture(
-            TextureId::default(),
-            &Texels { size: UVec2::ONE, levels: 1, half_floats: false, bytes: &[0; 4] },
-        );
+        let handler = on_error.clone();
+        device.on_uncaptured_error(Arc::new(move |error| handler(&error)));
+        let sampler = |mode| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: mode,
+                address_mode_v: mode,
+                address_mode_w: mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
+        };
+        let samplers = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge].map(sampler);
+        let (pipelines, linked, kept, transients, users_textures) = Default::default();
+        let mut runner =
+            Self { device, queue, on_error, samplers, pipelines, linked, kept, transients, users_textures };
+        runner.run(&mut Recording::constants());
         Ok(runner)
     }
 
-    /// Has the first error, such as a lack of memory, go to `report`, and later ones pass. Otherwise each panics.
-    pub fn on_first_error(&self, report: fn(&dyn std::error::Error)) {
-        let once = Once::new();
-        self.device.on_uncaptured_error(Arc::new(move |error| once.call_once(|| report(&error))));
+    /// What a kept texture is.
+    pub fn texture(&self, id: Id) -> Option<Texture> {
+        if let Object::Texture(_, texture) = self.kept.get(&id)? { Some(*texture) } else { None }
     }
 
-    /// Allocates fields.
-    pub fn create(&mut self, fields: Fields) {
-        self.fields.insert(fields.id, FieldSet::new(&self.device, fields.layout));
+    /// Uploads the user's texture of this handle. `bytes` holds the rows of so many `levels` of mipmaps.
+    pub fn set_users_texture(&mut self, handle: u64, texture: Texture, levels: u32, bytes: &[u8]) {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING;
+        let descriptor =
+            wgpu::TextureDescriptor { mip_level_count: levels, usage, ..objects::describe(texture) };
+        let made = self.device.create_texture_with_data(&self.queue, &descriptor, Default::default(), bytes);
+        self.users_textures.insert(handle, Object::view(&made, texture));
     }
 
-    /// Frees fields.
-    pub fn destroy(&mut self, id: FieldsId) {
-        self.fields.remove(&id);
+    /// Frees a user's texture.
+    pub fn remove_users_texture(&mut self, handle: u64) {
+        self.users_textures.remove(&handle);
     }
 
-    /// Compiles every kernel now, side by side, so that no first use has to.
-    pub fn compile_all(&mut self) {
-        let device = &self.device;
-        self.pipelines = std::thread::scope(|scope| {
-            let start = |&kernel: &Kernel| (kernel, scope.spawn(move || Pipeline::new(device, kernel)));
-            let threads: Vec<_> = Kernel::ALL.iter().map(start).collect();
-            threads.into_iter().filter_map(|(kernel, thread)| Some((kernel, thread.join().ok()?))).collect()
-        });
+    fn keep_pipeline(&mut self, program: &Program, pipeline: Result<Pipeline, wgpu::Error>) {
+        self.pipelines.insert(program.index, pipeline.inspect_err(|error| (self.on_error)(error)).ok());
     }
 
-    /// Submits a frame. Its probes are answered during a later call.
-    pub fn run(&mut self, frame: &Frame) {
-        let bytes = frame.input().len() as u64;
-        if bytes > self.input.size() {
-            self.input = fields::buffer(&self.device, bytes.next_power_of_two());
+    /// Compiles a kernel unless that has been tried, and says whether it can run.
+    fn is_ready(&mut self, program: &Program) -> bool {
+        if !self.pipelines.contains_key(&program.index) {
+            self.keep_pipeline(program, Pipeline::new(&self.device, program));
         }
-        self.queue.write_buffer(&self.input, 0, frame.input());
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        for dispatch in frame.stages().flatten() {
-            self.pipelines
-                .entry(dispatch.kernel)
-                .or_insert_with(|| Pipeline::new(&self.device, dispatch.kernel));
-            pass.set_pipeline(&self.pipelines[&dispatch.kernel].pipeline);
-            for group in 0..dispatch.kernel.program().group_count() {
-                pass.set_bind_group(group, &self.bind_group(dispatch, group), &[]);
+        self.pipelines[&program.index].is_some()
+    }
+}
+
+impl fluid_gpu::Runner for Runner {
+    fn compile(&mut self, programs: &'static [Program]) {
+        let new = programs.iter().filter(|program| !self.pipelines.contains_key(&program.index));
+        let start = |program| {
+            let device = self.device.clone();
+            (program, std::thread::spawn(move || Pipeline::new(&device, program)))
+        };
+        for (program, thread) in new.map(start).collect::<Vec<_>>() {
+            thread.join().into_iter().for_each(|pipeline| self.keep_pipeline(program, pipeline));
+        }
+    }
+
+    fn run(&mut self, recording: &mut Recording) {
+        let can_run =
+            recording.commands().iter().filter_map(Command::call).all(|call| self.is_ready(call.program));
+        let create = |id, descriptor| _ = self.kept.insert(id, Object::new(&self.device, descriptor));
+        self.transients.assign(recording.transients(), create);
+        let mut encoder = Encoder::new(self);
+        recording.drain(|command, recording| {
+            if can_run || command.call().is_none() {
+                encoder.encode(command, recording);
             }
-            pass.set_immediates(0, bytemuck::bytes_of(&dispatch.call));
-            pass.dispatch_workgroups(dispatch.groups.x, dispatch.groups.y, 1);
-        }
-        drop(pass);
-        self.queue.submit([encoder.finish()]);
-        for probe in frame.probes().iter().cloned() {
-            self.download(&self.fields[&probe.fields].report, move |report| probe.answer(report));
-        }
+        });
+        encoder.submit();
         // It only fails on a lost device, where nothing is left to answer or to free.
         let _ = self.device.poll(wgpu::PollType::Poll);
     }
 
-    fn bind_group(&self, dispatch: &Dispatch, group: u32) -> wgpu::BindGroup {
-        let (fields, odd) = match dispatch.extra {
-            Extra::Old(fields, odd) if group == 2 => (&self.fields[&fields], odd),
-            _ => (&self.fields[&dispatch.fields], dispatch.odd),
-        };
-        let picture = |slot: usize| {
-            let Extra::Pictures(pictures) = dispatch.extra else {
-                unreachable!("a textured kernel has pictures")
-            };
-            self.pictures.get(&pictures[slot]).unwrap_or(&self.pictures[&TextureId::default()])
-        };
-        let entries: Vec<_> = dispatch
-            .kernel
-            .program()
-            .group(group)
-            .map(|binding| wgpu::BindGroupEntry {
-                binding: binding.binding,
-                resource: match Resource::of(binding, odd) {
-                    Resource::Input => self.input.as_entire_binding(),
-                    Resource::Fence => self.fence.as_entire_binding(),
-                    Resource::Sampler => wgpu::BindingResource::Sampler(&self.sampler),
-                    Resource::Texture(texture) => wgpu::BindingResource::TextureView(fields.view(texture)),
-                    Resource::Grid => fields.grid.as_entire_binding(),
-                    Resource::Report => fields.report.as_entire_binding(),
-                    Resource::Picture(slot) => wgpu::BindingResource::TextureView(picture(slot)),
-                },
-            })
-            .collect();
-        let layout = &self.pipelines[&dispatch.kernel].groups[group as usize];
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    fn read(&mut self, id: Id, length: Option<u32>) -> Vec<u8> {
+        let Some(download) = self.new_download(id) else { return Vec::new() };
+        self.start_downloads([&download]);
+        let mut bytes = vec![0; download.bytes()];
+        self.finish_download(&download, &self.mark(), &mut bytes);
+        length.inspect(|length| bytes.truncate(*length as usize));
+        bytes
+    }
+
+    fn wait(&mut self) {
+        self.wait_for(&self.mark());
+    }
+
+    fn end_frame(&mut self) {
+        self.transients.end_frame(|id| _ = self.kept.remove(&id));
     }
 }

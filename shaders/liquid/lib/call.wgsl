@@ -19,6 +19,8 @@ struct Call {
     max_ratio: f32,
     min_neighbours: u32,
     recentring: f32,
+    // Push constants must end on a multiple of 16 bytes.
+    unused: u32,
 }
 
 var<immediate> call: Call;

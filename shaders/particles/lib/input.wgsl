@@ -14,9 +14,13 @@ const LIVE_COUNT: u32 = 0;
 const STEP_NUMBER: u32 = 1;
 const CENSUS: u32 = 2;
 
+// enum Shape
+// Where particles are born, evenly over its volume or area.
+const SHAPE_POINT: u32 = 0;
 const SHAPE_SPHERE: u32 = 1;
 const SHAPE_SPHERE_SURFACE: u32 = 2;
 const SHAPE_BOX: u32 = 3;
+// Its tip is at the origin, and its base up the Y axis.
 const SHAPE_CONE: u32 = 4;
 const SHAPE_CIRCLE: u32 = 5;
 const SHAPE_HEMISPHERE: u32 = 6;

@@ -3,7 +3,7 @@
 use fluid_shaders::liquid::shared::{self, View};
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::{Look, Show, Thickness};
+use super::{Look, Reflection, Thickness};
 
 /// One eye, and the buffers that it draws into.
 #[derive(Clone, Copy, Debug)]
@@ -18,16 +18,6 @@ pub struct Camera {
     pub samples: u32,
     /// What white is in the colour buffer.
     pub white: f32,
-}
-
-/// What the liquid mirrors.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
-pub enum Reflection {
-    #[default]
-    Nothing,
-    Panorama,
-    Cubemap,
 }
 
 /// The light around a liquid. Directions are in the world, and colours are linear.
@@ -94,11 +84,7 @@ impl Camera {
             sun_color: light.sun_color,
             fresnel_clamp: look.fresnel_clamp,
             sky_tint: light.sky_tint,
-            reflection: match light.reflection {
-                Reflection::Nothing => shared::REFLECT_NOTHING,
-                Reflection::Panorama => shared::REFLECT_PANORAMA,
-                Reflection::Cubemap => shared::REFLECT_CUBEMAP,
-            },
+            reflection: light.reflection as u32,
             screen: self.screen,
             depth_map,
             thickness_map,
@@ -115,12 +101,7 @@ impl Camera {
             soft_thickness: look.edge_softness * thickness_per_particle,
             white: self.white,
             has_alpha: light.has_alpha.into(),
-            show: match look.show {
-                Show::Liquid => shared::SHOW_LIQUID,
-                Show::Depth => shared::SHOW_DEPTH,
-                Show::Thickness => shared::SHOW_THICKNESS,
-                Show::Normals => shared::SHOW_NORMALS,
-            },
+            show: look.show as u32,
             ..View::default()
         }
     }

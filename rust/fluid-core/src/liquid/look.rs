@@ -2,6 +2,8 @@
 
 use glam::{UVec2, Vec3};
 
+use super::Show;
+
 /// How a liquid is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Look {
@@ -89,16 +91,6 @@ pub struct Anisotropy {
     pub min_neighbours: u32,
     /// The share of the way that a particle moves to its neighbours' centre.
     pub recentring: f32,
-}
-
-/// What is drawn where the liquid is.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum Show {
-    Liquid,
-    Depth,
-    Thickness,
-    Normals,
 }
 
 impl Look {

@@ -5,7 +5,8 @@ mod layout;
 mod look;
 mod plan;
 
-pub use camera::{Camera, Lighting, Reflection};
+pub use camera::{Camera, Lighting};
+pub use fluid_shaders::liquid::shared::{Reflection, Show};
 pub use layout::{MAX_PARTICLES, ParticleLayout};
-pub use look::{Anisotropy, Blur, DepthFilter, Look, Show, Smoothing, Thickness};
-pub use plan::{Bound, Command, Plan, Resource, Scratch};
+pub use look::{Anisotropy, Blur, DepthFilter, Look, Smoothing, Thickness};
+pub use plan::{Particles, Plan, Surroundings, ellipsoids_for};

@@ -1,97 +1,83 @@
-//! The list of commands that draws a liquid. Each waits for the one before.
+//! Records the commands that draw a liquid. Each waits for the one before.
 
+use fluid_gpu::{AddressMode, Binding, BufferUsage, Descriptor, Format, Id, Recording, Resource, Texture};
 use fluid_shaders::liquid::Kernel;
-use fluid_shaders::liquid::shared::{self, Call, Ellipsoid};
+use fluid_shaders::liquid::shared::{self, Call, Ellipsoid, View};
 use glam::{Mat4, UVec2, UVec3};
 
 use super::{Anisotropy, Blur, Camera, DepthFilter, Look, ParticleLayout, Thickness};
 
-/// Memory that a runner provides. Equal values name the same memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Scratch {
-    /// A texture of one 32-bit float a pixel, by size and number.
-    Plane(UVec2, u8),
-    /// A texture of four half floats a pixel, by size and number.
-    Color(UVec2, u8),
-    /// A buffer, by name and bytes.
-    Buffer(&'static str, usize),
+/// The particles of a liquid, on the GPU.
+#[derive(Clone, Copy)]
+pub struct Particles {
+    /// Their positions.
+    pub buffer: Id,
+    /// Where those lie in it.
+    pub layout: ParticleLayout,
+    /// How many there are.
+    pub count: u32,
+    /// With anisotropy: a buffer as [`ellipsoids_for`] describes it, which every camera of a frame reads.
+    pub ellipsoids: Option<Id>,
 }
 
-/// What a kernel binds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub enum Resource {
-    View,
-    Particles,
-    /// Multisampled if the camera is.
-    SceneColor,
-    SceneDepth,
-    Panorama,
-    Cubemap,
-    Sampler,
-    /// Needed only while one liquid is drawn for one camera.
-    Passing(Scratch),
-    /// The liquid's own, which every camera of a frame reads.
-    Kept(Scratch),
+/// What a liquid is drawn into, and what it reflects.
+pub struct Surroundings {
+    /// The view's attachments. They are multisampled if the camera is.
+    pub color: Resource,
+    /// See `color`.
+    pub depth: Resource,
+    /// The handles of the sky's textures. Without a panorama the sky is white.
+    pub panorama: Option<u64>,
+    /// See `panorama`.
+    pub cubemap: Option<u64>,
 }
 
-/// A kernel's resources, by binding number.
-pub type Bound = [Option<Resource>; 11];
-
-/// One step.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum Command {
-    /// Fills a buffer with zeros.
-    Clear(Resource),
-    Dispatch {
-        kernel: Kernel,
-        bound: Bound,
-        call: Option<Call>,
-        groups: UVec2,
-    },
-    /// Draws triangles into the scene's colour and depth.
-    Draw {
-        kernel: Kernel,
-        bound: Bound,
-        vertices: u32,
-    },
-}
-
-/// Commands, and what the names in the kernels stand for while they are planned.
-#[derive(Default)]
-pub struct Plan {
-    commands: Vec<Command>,
+/// One liquid's part of a recording, for one camera.
+pub struct Plan<'a> {
+    recording: &'a mut Recording,
+    surroundings: &'a Surroundings,
+    /// What the names in the kernels stand for. A later entry hides an earlier one.
     names: Vec<(&'static str, Resource)>,
-    /// Planes whose content is still needed.
-    busy: Vec<Resource>,
+    /// The planes whose content is no longer needed, with their sizes.
+    spare_planes: Vec<(UVec2, Resource)>,
     call: Call,
 }
 
-impl Plan {
-    /// Forgets the last plan, and starts one for so many particles.
-    pub fn begin(&mut self, layout: ParticleLayout, count: u32) {
-        self.commands.clear();
-        self.busy.clear();
-        self.names.clear();
-        self.names.extend([
-            ("view", Resource::View),
-            ("particles", Resource::Particles),
-            ("scene_color", Resource::SceneColor),
-            ("scene_depth", Resource::SceneDepth),
-            ("color_samples", Resource::SceneColor),
-            ("depth_samples", Resource::SceneDepth),
-            ("panorama", Resource::Panorama),
-            ("cubemap", Resource::Cubemap),
-            ("bilinear", Resource::Sampler),
-        ]);
-        self.call = Call { count, stride: layout.stride / 4, offset: layout.offset / 4, ..Call::default() };
-        self.name("ellipsoids", Resource::Kept(self.per_particle("ellipsoids", size_of::<Ellipsoid>())));
-    }
+/// The buffer for the ellipsoids of so many particles.
+pub fn ellipsoids_for(count: u32) -> Descriptor {
+    per_particle(count, size_of::<Ellipsoid>())
+}
 
-    /// What has been planned.
-    pub fn commands(&self) -> &[Command] {
-        &self.commands
+/// Its size is rounded up, so that a count that creeps does not allocate every frame.
+fn per_particle(count: u32, bytes: usize) -> Descriptor {
+    Descriptor::storage(count.next_power_of_two() as usize * bytes)
+}
+
+impl<'a> Plan<'a> {
+    /// Starts one. `view` is from [`Camera::view`].
+    pub fn new(
+        recording: &'a mut Recording,
+        particles: Particles,
+        view: &View,
+        surroundings: &'a Surroundings,
+    ) -> Self {
+        let Particles { buffer, layout, count, ellipsoids } = particles;
+        let uniforms =
+            recording.transient(Descriptor::Buffer(size_of::<View>() as u32, BufferUsage::Uniform));
+        recording.upload(uniforms, 0, &[*view]);
+        let mut names = Vec::with_capacity(32);
+        names.extend([
+            ("view", uniforms),
+            ("particles", buffer.into()),
+            ("scene_color", surroundings.color),
+            ("scene_depth", surroundings.depth),
+            ("color_samples", surroundings.color),
+            ("depth_samples", surroundings.depth),
+            ("bilinear", Resource::Sampler(AddressMode::ClampToEdge)),
+        ]);
+        names.extend(ellipsoids.map(|id| ("ellipsoids", id.into())));
+        let call = Call { count, stride: layout.stride / 4, offset: layout.offset / 4, ..Call::default() };
+        Self { recording, surroundings, names, spare_planes: Vec::new(), call }
     }
 
     /// Finds each particle's ellipsoid. Once a frame serves all cameras.
@@ -109,15 +95,15 @@ impl Plan {
             ..self.call
         };
         self.zeros("grid", 2 + 2 * cells.element_product());
-        self.name("sorted", Resource::Passing(self.per_particle("sorted", 16)));
+        self.transient("sorted", per_particle(call.count, 16));
         for (job, threads) in [
             (shared::JOB_COUNT, call.count),
             (shared::JOB_RESERVE, cells.element_product()),
             (shared::JOB_PLACE, call.count),
         ] {
-            self.dispatch(Kernel::SortParticles, Some(Call { job, ..call }), groups_for(threads));
+            self.dispatch(Kernel::SortParticles, Call { job, ..call }, groups_for(threads));
         }
-        self.dispatch(Kernel::Stretch, Some(call), groups_for(call.count));
+        self.dispatch(Kernel::Stretch, call, groups_for(call.count));
     }
 
     /// Draws the liquid: splat, smooth, shade, composite.
@@ -147,18 +133,18 @@ impl Plan {
 
         let tiles = screen.map(|side| side.div_ceil(shared::TILE)).element_product();
         self.zeros("tiles", tiles);
-        self.name("color", Resource::Passing(Scratch::Color(screen, 0)));
-        let shown = self.paint(Kernel::Shade, None, screen);
+        self.transient("color", Texture::flat(screen, Format::Rgba16Float));
+        let shown = self.paint(Kernel::Shade, self.call, screen);
         self.name("depths", shown);
-        let (kernel, vertices) = (Kernel::Composite, tiles * shared::TILE_VERTICES);
-        self.commands.push(Command::Draw { kernel, bound: self.bound(kernel), vertices });
+        let (around, names) = (self.surroundings, &self.names);
+        let (attachments, vertices) = ((around.color, Some(around.depth)), tiles * shared::TILE_VERTICES);
+        self.recording
+            .draw(Kernel::Composite.program(), attachments, vertices, |it| bound_to(it, names, around));
     }
 
     fn resolve(&mut self, camera: &Camera) {
-        let color = Resource::Passing(Scratch::Color(camera.screen, 1));
-        self.name("color", color);
-        let depth =
-            self.paint(Kernel::Resolve, Some(Call { count: camera.samples, ..self.call }), camera.screen);
+        let color = self.transient("color", Texture::flat(camera.screen, Format::Rgba16Float));
+        let depth = self.paint(Kernel::Resolve, Call { count: camera.samples, ..self.call }, camera.screen);
         self.names.extend([("scene_color", color), ("scene_depth", depth)]);
     }
 
@@ -172,13 +158,13 @@ impl Plan {
             _ => (&[JOB_DEPTH, JOB_THICKNESS], thickness_map.element_product()),
         };
         self.zeros("maps", shared::MAP_COUNTERS + depth_map.element_product() + thickness_pixels);
-        self.name("large", Resource::Passing(self.per_particle("large", 4)));
+        self.transient("large", per_particle(self.call.count, 4));
         let (small, large) = match look.anisotropy {
             Some(_) => (Kernel::SplatStretched, Kernel::SplatLargeStretched),
             None => (Kernel::Splat, Kernel::SplatLarge),
         };
         for &job in jobs {
-            let call = Some(Call { job, ..self.call });
+            let call = Call { job, ..self.call };
             self.dispatch(small, call, groups_for(self.call.count * shared::LANES));
             self.dispatch(large, call, UVec2::new(shared::LARGE_GROUPS, 1));
         }
@@ -186,55 +172,58 @@ impl Plan {
 
     /// A map as a plane, blurred.
     fn smooth(&mut self, gather: Kernel, map: UVec2, filter: Kernel, blur: Option<Blur>) -> Resource {
-        let Some(blur) = blur else { return self.paint(gather, None, map) };
+        let Some(blur) = blur else { return self.paint(gather, self.call, map) };
         let size = map.map(|side| side.div_ceil(blur.divisor));
-        let mut plane = self.paint(gather, None, size);
+        let mut plane = self.paint(gather, self.call, size);
         for job in (0..blur.rounds).flat_map(|_| [shared::JOB_ROWS, shared::JOB_COLUMNS]) {
             let source = plane;
             self.name("source", source);
-            plane = self.paint(filter, Some(Call { job, ..self.call }), size);
-            self.busy.retain(|busy| *busy != source);
+            plane = self.paint(filter, Call { job, ..self.call }, size);
+            self.spare_planes.push((size, source));
         }
         plane
     }
 
     /// Runs a kernel on every pixel of a free plane, which is its `result`.
-    fn paint(&mut self, kernel: Kernel, call: Option<Call>, size: UVec2) -> Resource {
-        let mut planes = (0..).map(|number| Resource::Passing(Scratch::Plane(size, number)));
-        let plane = planes.find(|plane| !self.busy.contains(plane)).expect("few planes are busy");
-        self.busy.push(plane);
+    fn paint(&mut self, kernel: Kernel, call: Call, size: UVec2) -> Resource {
+        let spare = self.spare_planes.extract_if(.., |(known, _)| *known == size).next();
+        let plane =
+            spare.map_or_else(|| self.recording.transient(Texture::flat(size, Format::R32Float)), |it| it.1);
         self.name("result", plane);
         let groups = UVec2::new(size.x.div_ceil(shared::GROUP_WIDTH), size.y.div_ceil(shared::GROUP_HEIGHT));
         self.dispatch(kernel, call, groups);
         plane
     }
 
-    /// Its size is rounded up, so that a count that creeps does not allocate every frame.
-    fn per_particle(&self, name: &'static str, bytes: usize) -> Scratch {
-        Scratch::Buffer(name, self.call.count.next_power_of_two() as usize * bytes)
+    fn transient(&mut self, name: &'static str, descriptor: impl Into<Descriptor>) -> Resource {
+        let resource = self.recording.transient(descriptor);
+        self.name(name, resource);
+        resource
     }
 
     fn zeros(&mut self, name: &'static str, words: u32) {
-        let buffer = Resource::Passing(Scratch::Buffer(name, 4 * words as usize));
-        self.name(name, buffer);
-        self.commands.push(Command::Clear(buffer));
+        let buffer = self.transient(name, Descriptor::storage(4 * words as usize));
+        self.recording.clear(buffer);
     }
 
     fn name(&mut self, name: &'static str, resource: Resource) {
         self.names.push((name, resource));
     }
 
-    fn dispatch(&mut self, kernel: Kernel, call: Option<Call>, groups: UVec2) {
-        self.commands.push(Command::Dispatch { kernel, bound: self.bound(kernel), call, groups });
+    fn dispatch(&mut self, kernel: Kernel, call: Call, groups: UVec2) {
+        let bind = |binding: &Binding| bound_to(binding, &self.names, self.surroundings);
+        self.recording.stage().dispatch(kernel.program(), groups.extend(1), &call, bind);
     }
+}
 
-    fn bound(&self, kernel: Kernel) -> Bound {
-        let mut bound = Bound::default();
-        for binding in kernel.program().bindings {
-            let latest = self.names.iter().rfind(|(name, _)| *name == binding.name);
-            bound[binding.binding as usize] = Some(latest.expect("every binding is named").1);
-        }
-        bound
+fn bound_to(binding: &Binding, names: &[(&str, Resource)], around: &Surroundings) -> Resource {
+    let sky = |handle: Option<u64>, otherwise: Id| {
+        handle.map_or(otherwise.into(), |handle| Resource::Texture { handle, decodes_srgb: true })
+    };
+    match binding.name {
+        "panorama" => sky(around.panorama, Id::white(binding)),
+        "cubemap" => sky(around.cubemap, Id::transparent(binding)),
+        wanted => names.iter().rfind(|(name, _)| *name == wanted).expect("every binding is named").1,
     }
 }
 

@@ -143,9 +143,8 @@ impl Simulation {
 
     /// Moves its ink and flow to `fields` in the next frame. The old fields are free after that frame.
     pub fn move_to(&mut self, fields: Fields) {
-        let old = self
-            .area
-            .map_or(Fill::Nothing, |area| Fill::Old(Extra::Old(self.fields.id, self.odd), area.unit()));
+        let old =
+            self.area.map_or(Fill::Nothing, |area| Fill::Old(Extra::Old(self.fields, self.odd), area.unit()));
         self.fill.get_or_insert(old);
         self.fields = fields;
     }
@@ -252,8 +251,8 @@ impl Simulation {
             passes.sense(first, keys.len(), pictures);
         }
         if looked || !keys.is_empty() {
-            let (fields, serial, mailbox) = (self.fields.id, self.serial, self.mailbox.clone());
-            passes.frame.probes.push(Probe { fields, serial, looked, keys, mailbox });
+            let (report, serial, mailbox) = (self.fields.report(), self.serial, self.mailbox.clone());
+            passes.frame.probes.push(Probe { report, serial, looked, keys, mailbox });
         }
     }
 

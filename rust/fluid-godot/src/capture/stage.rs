@@ -44,8 +44,7 @@ struct Backdrop {
 }
 
 impl Stage {
-    /// Godot does not draw a smaller viewport.
-    pub const MIN_SIZE: Vector2i = Vector2i::splat(2);
+    pub const MIN_SIZE: Vector2i = crate::runtime::MIN_VIEWPORT_SIZE;
 
     pub fn new(size: Vector2i) -> Self {
         let mut server = RenderingServer::singleton();
@@ -114,12 +113,12 @@ impl Stage {
 
     /// Has it drawn in this frame, before the viewport `parent`.
     pub fn draw_before(&self, parent: Rid) {
-        order::draw_once_before(self.viewport.0, parent);
+        crate::runtime::draw_once_before(self.viewport.0, parent);
     }
 
     /// Has it drawn before this frame's passes, and returns its top left `texels`.
     pub fn read(&self, texels: Vec2) -> Picture {
-        order::read(order::Source::Stage(self.viewport.0));
+        order::read(crate::runtime::ReadViewport::Internal(self.viewport.0));
         Picture {
             texture: pictures::rendered(self.texture, Owner::Stage(Rc::downgrade(&self.viewport))),
             texture_size: vec2(self.size.to_vector2()),

@@ -8,9 +8,8 @@ use godot::classes::CanvasItem;
 use godot::prelude::*;
 
 use super::slack::Slack;
-use super::{FluidSimulationController, Paper, Space};
+use super::{Buffers, FluidSimulationController, FluidTexture, Paper, Space};
 use crate::clock::UnscaledClock;
-use crate::gpu::{Buffers, FluidTexture};
 use crate::held::Held;
 use crate::pool::Lease;
 use crate::world::{Meeting, Reach};
@@ -111,7 +110,7 @@ impl Run {
 
     /// The paper that the picture on screen covers, once there is one.
     pub fn shown_area(&self) -> Option<Area> {
-        self.earlier_area.filter(|_| crate::gpu::shows_late()).or(self.simulation()?.area())
+        self.earlier_area.filter(|_| crate::runtime::shows_late()).or(self.simulation()?.area())
     }
 
     pub fn texture(&mut self, kind: Texture) -> Gd<FluidTexture> {

@@ -1,6 +1,7 @@
 //! `FluidSimulationController`: its exported settings and signals.
 
 mod api;
+mod buffers;
 mod display;
 mod feed;
 mod frame;
@@ -13,13 +14,16 @@ mod paper;
 mod ramps;
 mod slack;
 mod snapshot;
+mod texture;
 
 use godot::classes::{Gradient, ShaderMaterial};
 use godot::prelude::*;
 
+pub use self::buffers::Buffers;
 pub use self::display::{default_shader, shut_down};
 pub use self::frame::{Event, MAX_WAITING};
 pub use self::paper::{Paper, Space};
+pub use self::texture::FluidTexture;
 use crate::properties::{Any, Choices, Each, FAR, Items, List, Switch, checked_class};
 use crate::scheduler::Membership;
 use crate::world::LAYERS;

@@ -1,222 +1,173 @@
-//! The only way to the GPU. The main thread names things by id and queues work; a backend does it.
+//! The only way to the GPU. The main thread hands over recordings, and a backend runs them: Godot's RenderingDevice
+//! on the render thread, or else wgpu on the main thread.
 
-mod buffers;
+mod allocation;
+mod conformance;
 mod device;
 mod fallback;
-mod limits;
-pub mod liquid;
-mod objects;
-pub mod particles;
+mod imports;
+mod kernels;
+mod queue;
 mod texture;
-mod waiting;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc;
 
-use fluid_core::{Fields, FieldsId, Frame, Texture};
-use godot::classes::{Engine, RenderingServer, Texture2D};
+use fluid_gpu::{Id, Recording, Runner};
+use godot::classes::{RenderingServer, Texture2D};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use crate::complaints::warn;
-pub use buffers::Buffers;
-pub use texture::FluidTexture;
-use waiting::Waiting;
+pub use self::allocation::Allocation;
+pub use self::device::{TimestampLevel, set_timestamp_level};
+pub use self::imports::{IndirectMultiMesh, UsersBuffer};
+pub use self::kernels::Kernels;
+use self::queue::Queue;
+pub use self::texture::TextureView;
+use crate::base::engine::on_render_thread;
+pub use crate::base::engine::renders_with_device;
 
 /// A runner, with a way to show its textures in Godot. It lives on one thread.
-trait Backend {
-    fn create(&mut self, fields: Fields);
-    fn destroy(&mut self, id: FieldsId);
-    /// Makes the RenderingServer texture `view` show a field from now on.
-    fn show(&mut self, view: Rid, id: FieldsId, texture: Texture);
-    /// Stops showing a field in `view`, which is then blank.
-    fn hide(&mut self, view: Rid);
-    fn run(&mut self, frame: &Frame);
-    /// A texture as rows of RGBA half floats. It waits for the GPU.
-    fn read(&mut self, id: FieldsId, texture: Texture) -> Vec<u8>;
-    /// Waits for the frames that have run, so that their probes are answered and their ink is in the views.
-    fn collect(&mut self);
+trait Backend: Runner {
+    /// Makes the RenderingServer texture `view` show a kept texture from now on, or nothing.
+    fn show(&mut self, view: Rid, texture: Option<Id>);
+
     /// Prepares for this frame to read a user's texture.
     fn keep(&mut self, _texture: &Gd<Texture2D>) {}
-}
 
-#[derive(Clone, Copy, PartialEq)]
-enum Route {
-    /// Godot's RenderingDevice, on the render thread.
-    Device,
-    /// wgpu, on the main thread.
-    Fallback,
-    /// No GPU can be used, or the extension has shut down.
-    Nowhere,
+    fn as_device(&mut self) -> Option<&mut device::Runner> {
+        None
+    }
 }
 
 thread_local! {
-    static ROUTE: Cell<Option<Route>> = const { Cell::new(None) };
-    static BACKEND: RefCell<Option<Waiting>> = const { RefCell::new(None) };
+    /// `None` on every thread but the backend's, and there too if no GPU can be used.
+    static QUEUE: RefCell<Option<Queue>> = const { RefCell::new(None) };
 }
 
-/// Frames that have been run, kept for their memory.
-static SPARE_FRAMES: Mutex<Vec<Frame>> = Mutex::new(Vec::new());
+static HAS_STARTED: AtomicBool = AtomicBool::new(false);
+static HAS_ENDED: AtomicBool = AtomicBool::new(false);
+/// Recordings that have been run, kept for their memory.
+static SPARE_RECORDINGS: Mutex<Vec<Recording>> = Mutex::new(Vec::new());
 
-/// Whether Godot draws with a RenderingDevice. One may exist even if not, as compressing an image makes one.
-pub fn renders_with_device() -> bool {
-    static ANSWER: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        !crate::scheduler::is_headless()
-            && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility"
-    });
-    *ANSWER
-}
-
-/// Starts the backend on first use, and has it compile every kernel.
-fn route() -> Route {
-    if let Some(route) = ROUTE.get() {
-        return route;
+/// Does `work` on the backend's thread, and starts the backend if that is the first. Without a GPU it is dropped.
+fn with_queue(work: impl FnOnce(&mut Queue) + Send + 'static) {
+    if HAS_ENDED.load(Relaxed) {
+        return;
     }
-    let route = if renders_with_device() && !limits::device_runs("2D effects", fluid_shaders::fluid::PROGRAMS)
-    {
-        Route::Nowhere
-    } else if renders_with_device() {
-        on_render_thread(|| BACKEND.set(Some(Waiting::new(device::Device::new()))));
-        Route::Device
-    } else {
-        match fallback::Fallback::new() {
-            Ok(backend) => {
-                BACKEND.set(Some(Waiting::new(backend)));
-                Route::Fallback
-            }
-            Err(cause) => {
-                warn_of_no_gpu(&cause.to_string());
-                Route::Nowhere
-            }
+    let is_first = !HAS_STARTED.load(Relaxed) && !HAS_STARTED.swap(true, Relaxed);
+    let work = move || {
+        if is_first {
+            QUEUE.set(Queue::open());
         }
+        with_queue_here(work);
     };
-    ROUTE.set(Some(route));
-    route
+    if renders_with_device() { on_render_thread(work) } else { work() }
 }
 
-fn warn_of_no_gpu(cause: &str) {
-    // A server without a display has nothing to show, and so nothing to miss.
-    if !crate::scheduler::is_headless() {
-        warn(format!("Fluid FX shows no effects, as it found no GPU with compute shaders ({cause})."));
+/// Call it on the backend's thread.
+fn with_queue_here<R>(work: impl FnOnce(&mut Queue) -> R) -> Option<R> {
+    QUEUE.with_borrow_mut(|queue| queue.as_mut().map(work))
+}
+
+/// Waits for the answer, which is `None` without a GPU.
+fn ask<R: Send + 'static>(question: impl FnOnce(&mut Queue) -> R + Send + 'static) -> Option<R> {
+    let (sender, answer) = mpsc::channel();
+    with_queue(move |queue| _ = sender.send(question(queue)));
+    answer.try_recv().ok().or_else(|| {
+        RenderingServer::singleton().force_sync();
+        answer.try_recv().ok()
+    })
+}
+
+/// An empty recording.
+pub fn new_recording() -> Recording {
+    SPARE_RECORDINGS.lock().pop().unwrap_or_default()
+}
+
+fn recycle(recording: Recording) {
+    SPARE_RECORDINGS.lock().push(recording);
+}
+
+/// When a recording runs. That only matters in a frame whose work is held back for the viewports that it reads.
+#[derive(Clone, Copy)]
+pub enum Timing {
+    /// Before the work that is held back.
+    AtOnce,
+    /// After that work, without hurrying it.
+    InOrder,
+    /// It is the work that is held back, until [`run_held`] or [`run_held_here`]. A [`read`] also runs it.
+    Held,
+}
+
+pub fn submit(recording: Recording, timing: Timing) {
+    if recording.is_empty() {
+        return recycle(recording);
     }
+    with_queue(move |queue| queue.submit(recording, timing));
 }
 
-fn on_render_thread(work: impl FnOnce() + Send + 'static) {
-    let mut server = RenderingServer::singleton();
-    if server.is_on_render_thread() {
-        return work();
-    }
-    let work = Mutex::new(Some(work));
-    server.call_on_render_thread(&Callable::from_sync_fn("fluid_fx", move |_| {
-        work.lock().take().map_or((), |work| work())
-    }));
+/// Runs a recording while Godot draws a view. Call it on the render thread.
+pub fn submit_here(recording: Recording) {
+    with_queue_here(|queue| queue.submit(recording, Timing::AtOnce));
 }
 
-fn with_waiting(work: impl FnOnce(&mut Waiting) + Send + 'static) {
-    let work = || BACKEND.with_borrow_mut(|waiting| waiting.as_mut().map_or((), work));
-    match route() {
-        Route::Device => on_render_thread(work),
-        Route::Fallback => work(),
-        Route::Nowhere => {}
-    }
+/// Runs the work that is held back, if some still is.
+pub fn run_held() {
+    with_queue(Queue::run_held);
 }
 
-fn with_backend(work: impl FnOnce(&mut dyn Backend) + Send + 'static) {
-    with_waiting(|waiting| work(waiting.backend.as_mut()));
+/// The same while Godot draws a view. Call it on the render thread.
+pub fn run_held_here() {
+    with_queue_here(Queue::run_held);
 }
 
-/// Whether the textures hold the frame before the one that is drawn. The editor and a bake wait for each instead.
-pub fn shows_late() -> bool {
-    ROUTE.get() == Some(Route::Fallback)
-        && !Engine::singleton().is_editor_hint()
-        && !crate::clock::is_stepping()
+/// The first `bytes` of a buffer, or else all of a buffer or texture. It waits for the GPU, and gives nothing without one.
+pub fn read(id: Id, bytes: Option<u32>) -> Vec<u8> {
+    let read = move |queue: &mut Queue| {
+        queue.run_held();
+        queue.backend.read(id, bytes)
+    };
+    ask(read).unwrap_or_default()
 }
 
-/// Call before a frame is planned. wgpu's last frame has had its time, and is now shown.
-pub fn begin_frame() {
-    if ROUTE.get() == Some(Route::Fallback) {
-        with_backend(|backend| backend.collect());
-    }
+/// Whether Godot is given copies of our textures, which arrive with the next [`wait`].
+pub fn shows_copies() -> bool {
+    !renders_with_device() && with_queue_here(|_| ()).is_some()
 }
 
-/// Call after a frame was submitted. One that Godot does not draw would never leave its RenderingDevice.
-pub fn end_frame(drawn: bool) {
-    let waits = if renders_with_device() { !drawn } else { ROUTE.get().is_some() && !shows_late() };
-    if waits {
-        with_backend(|backend| backend.collect());
-    }
+/// Waits for what has run, so that its read-backs are answered and its textures are shown.
+pub fn wait() {
+    with_queue(|queue| queue.backend.wait());
 }
 
 /// Prepares for this frame to read a user's texture.
 pub fn keep(texture: &Gd<Texture2D>) {
-    if route() == Route::Fallback {
-        BACKEND
-            .with_borrow_mut(|waiting| waiting.iter_mut().for_each(|waiting| waiting.backend.keep(texture)));
+    if !renders_with_device() {
+        with_queue(|_| ());
+        with_queue_here(|queue| queue.backend.keep(texture));
     }
 }
 
-/// An empty frame to plan into.
-pub fn new_frame() -> Frame {
-    SPARE_FRAMES.lock().pop().unwrap_or_default()
+/// Has the end of this frame free the transient memory that the frame does not use.
+pub fn trim() {
+    with_queue(|queue| queue.backend.as_device().into_iter().for_each(device::Runner::trim));
 }
 
-fn recycle(mut frame: Frame) {
-    frame.clear();
-    SPARE_FRAMES.lock().push(frame);
-}
-
-/// Runs a frame.
-pub fn submit(frame: Frame) {
-    hand_over(frame, |waiting, frame| {
-        waiting.hold(frame);
-        waiting.run();
-    });
-}
-
-/// Runs passes that are no part of the game's frame, without hurrying one that waits.
-pub fn submit_chore(frame: Frame) {
-    hand_over(frame, Waiting::follow);
-}
-
-/// Has a frame wait for `run_waiting_here` or `run_waiting`. Reading a field or another frame also runs it.
-pub fn submit_later(frame: Frame) {
-    hand_over(frame, Waiting::hold);
-}
-
-fn hand_over(frame: Frame, take: fn(&mut Waiting, Frame)) {
-    if frame.dispatch_count() == 0 {
-        return recycle(frame);
+/// Call once a frame, after Godot has drawn it.
+pub fn end_frame() {
+    if HAS_STARTED.load(Relaxed) {
+        with_queue(|queue| queue.backend.end_frame());
     }
-    if route() == Route::Nowhere {
-        // Without a GPU there is never any ink.
-        frame.probes().iter().for_each(|probe| probe.answer(&[]));
-        return recycle(frame);
-    }
-    with_waiting(move |waiting| take(waiting, frame));
-}
-
-/// Whether passes can be recorded while Godot draws its viewports.
-pub fn records_in_viewports() -> bool {
-    route() == Route::Device
-}
-
-/// Runs the frame that waits, if one still does.
-pub fn run_waiting() {
-    with_waiting(Waiting::run);
-}
-
-/// Runs the frame that waits. Call it on the render thread.
-pub fn run_waiting_here() {
-    BACKEND.with_borrow_mut(|waiting| waiting.as_mut().map(Waiting::run));
 }
 
 /// Frees everything that is left on the GPU.
 pub fn shut_down() {
-    match ROUTE.replace(Some(Route::Nowhere)) {
-        Some(Route::Device) => {
-            on_render_thread(|| drop(BACKEND.take()));
-            RenderingServer::singleton().force_sync();
-        }
-        _ => drop(BACKEND.take()),
+    if !HAS_ENDED.swap(true, Relaxed) && HAS_STARTED.load(Relaxed) && renders_with_device() {
+        on_render_thread(|| drop(QUEUE.take()));
+        RenderingServer::singleton().force_sync();
     }
-    *SPARE_FRAMES.lock() = Vec::new();
+    QUEUE.take();
+    *SPARE_RECORDINGS.lock() = Vec::new();
 }

@@ -1,7 +1,7 @@
 //! How scripts give the liquid its particles.
 
+use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use fluid_core::liquid::{MAX_PARTICLES, ParticleLayout};
 use glam::Vec3;
@@ -9,12 +9,15 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::FluidRenderer3D;
-use crate::gpu;
-use crate::gpu::liquid::{BufferFault, Data};
+use super::stage::KERNELS;
+use crate::gpu::UsersBuffer;
 use crate::properties::Refusal;
 
-/// A solver may take turns with so many buffers, and each is checked once.
-const KNOWN_BUFFERS: usize = 4;
+/// Where a liquid's particles are.
+pub enum Data {
+    Floats(Arc<[f32]>),
+    Buffer(Rc<UsersBuffer>),
+}
 
 /// The last good data.
 pub struct Particles {
@@ -23,8 +26,8 @@ pub struct Particles {
     pub count: u32,
     /// In the node's space.
     pub middle: Vec3,
-    /// Buffers that were found to hold so many bytes.
-    known: Vec<(Rid, usize)>,
+    /// The buffers that it has been given. A solver may take turns with several, and each is checked once.
+    known: Vec<Rc<UsersBuffer>>,
 }
 
 #[godot_api(secondary)]
@@ -70,20 +73,15 @@ impl FluidRenderer3D {
         #[opt(default = 16)] stride: i64,
         #[opt(default = 0)] position_offset: i64,
     ) -> Error {
-        if !gpu::liquid::is_supported() {
+        if !KERNELS.are_supported() {
             return Error::ERR_UNAVAILABLE;
         }
         let mut known = self.particles.as_ref().map_or(Vec::new(), |particles| particles.known.clone());
         let particles = checked_layout(stride, position_offset).and_then(|layout| {
             let count = checked_count(count)?;
-            check_buffer(&mut known, buffer, layout, count)?;
-            Ok(Particles {
-                data: Data::Buffer(buffer, Arc::default()),
-                layout,
-                count,
-                middle: Vec3::ZERO,
-                known,
-            })
+            let buffer = find_buffer(&mut known, buffer)?;
+            check_buffer(&buffer, layout, count)?;
+            Ok(Particles { data: Data::Buffer(buffer), layout, count, middle: Vec3::ZERO, known })
         });
         self.take("set_data_buffer_gpu()", particles)
     }
@@ -114,7 +112,8 @@ impl FluidRenderer3D {
 
     /// Lets go of a buffer that the render thread has found freed.
     pub(super) fn notice_freed_buffer(&mut self) {
-        let is_freed = |particles: &mut Particles| matches!(&particles.data, Data::Buffer(_, freed) if freed.load(Ordering::Relaxed));
+        let is_freed =
+            |particles: &mut Particles| matches!(&particles.data, Data::Buffer(buffer) if buffer.is_freed());
         if self.particles.take_if(is_freed).is_some() {
             let message = "was given a buffer that has since been freed, so nothing is drawn. Set other data or a \
                            particle_count of 0 before freeing it.";
@@ -127,7 +126,7 @@ impl Particles {
     fn resize(&mut self, count: u32) -> Result<(), Refusal> {
         match &self.data {
             Data::Floats(floats) => check_capacity(count, self.layout.capacity(size_of_val(&**floats)))?,
-            Data::Buffer(buffer, _) => check_buffer(&mut self.known, *buffer, self.layout, count)?,
+            Data::Buffer(buffer) => check_buffer(buffer, self.layout, count)?,
         }
         self.count = count;
         Ok(())
@@ -162,30 +161,29 @@ fn check_capacity(count: u32, capacity: usize) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn check_buffer(
-    known: &mut Vec<(Rid, usize)>,
-    buffer: Rid,
-    layout: ParticleLayout,
-    count: u32,
-) -> Result<(), Refusal> {
-    let bytes = layout.bytes(count);
-    if known.iter().any(|(rid, size)| *rid == buffer && *size >= bytes) {
-        return Ok(());
+fn find_buffer(known: &mut Vec<Rc<UsersBuffer>>, rid: Rid) -> Result<Rc<UsersBuffer>, Refusal> {
+    known.retain(|buffer| !buffer.is_freed());
+    if !known.iter().any(|buffer| buffer.rid == rid) {
+        known.extend(UsersBuffer::new(rid).map(Rc::new));
     }
-    gpu::liquid::check_buffer(buffer, bytes).map_err(|fault| match fault {
-        BufferFault::NoBuffer => (
-            "no buffer",
-            "an RID that is freed, or no storage buffer of the main RenderingDevice. Make one with \
-             RenderingServer.get_rendering_device().storage_buffer_create()."
-                .into(),
-        ),
-        BufferFault::TooSmall => (
-            "past the end",
-            format!("a count of {count}, but the buffer is smaller than the {bytes} bytes that those take."),
-        ),
-    })?;
-    known.retain(|(rid, _)| *rid != buffer);
-    known.insert(0, (buffer, bytes));
-    known.truncate(KNOWN_BUFFERS);
-    Ok(())
+    known.iter().find(|buffer| buffer.rid == rid).cloned().ok_or_else(no_buffer)
+}
+
+fn no_buffer() -> Refusal {
+    let message = "an RID that is freed, or no storage buffer of the main RenderingDevice. Make one with \
+                   RenderingServer.get_rendering_device().storage_buffer_create().";
+    ("no buffer", message.into())
+}
+
+fn check_buffer(buffer: &UsersBuffer, layout: ParticleLayout, count: u32) -> Result<(), Refusal> {
+    let bytes = layout.bytes(count);
+    if buffer.holds(bytes) {
+        Ok(())
+    } else if buffer.is_freed() {
+        Err(no_buffer())
+    } else {
+        let message =
+            format!("a count of {count}, but the buffer is smaller than the {bytes} bytes that those take.");
+        Err(("past the end", message))
+    }
 }

@@ -5,16 +5,13 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::FluidRenderer3D;
-use super::stage::Place;
+use super::stage::{KERNELS, Place};
+use crate::base::engine::is_compatibility;
 use crate::complaints::warn;
-use crate::{gpu, scheduler};
+use crate::scheduler;
 
 const NEEDS_DEVICE: &str = "needs the Forward+ or Mobile renderer, and draws nothing under Compatibility. Change \
                             Rendering Method in the project's settings.";
-
-fn is_compatibility() -> bool {
-    !gpu::renders_with_device() && !scheduler::is_headless()
-}
 
 #[godot_api]
 impl INode3D for FluidRenderer3D {
@@ -23,7 +20,7 @@ impl INode3D for FluidRenderer3D {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
                 self.join()
             }
-            Notification::EXIT_TREE => self.place = None,
+            Notification::EXIT_TREE => (self.place, self.buffers) = Default::default(),
             Notification::VISIBILITY_CHANGED => scheduler::redraw(),
             _ => {}
         }
@@ -58,8 +55,8 @@ impl INode3D for FluidRenderer3D {
 impl FluidRenderer3D {
     fn join(&mut self) {
         self.place = None;
-        if gpu::liquid::is_supported() {
-            self.place = Some(Place::take(self.to_gd(), self.base().get_tree()));
+        if KERNELS.are_supported() {
+            self.place = Some(Place::take(&self.to_gd().upcast()));
         } else if is_compatibility() {
             static ONCE: std::sync::Once = std::sync::Once::new();
             ONCE.call_once(|| warn(format!("FluidRenderer3D {NEEDS_DEVICE}")));

@@ -1,17 +1,18 @@
 //! `FluidRenderer3D`: its exported settings.
 
 mod api;
-mod hooks;
+mod buffers;
 mod lifecycle;
 mod light;
 mod mirror;
+mod pass;
 mod snapshot;
 mod stage;
 
 use godot::classes::TextureLayered;
 use godot::prelude::*;
 
-pub use self::stage::shut_down;
+pub use self::stage::LiquidRenderer;
 use crate::properties::{Choices, Each, FAR, Switch, checked_class};
 
 checked_class! {
@@ -150,6 +151,7 @@ checked_class! {
     }
 
     state {
+        buffers: buffers::Buffers,
         /// How many particles are drawn, from the first. The setters of data set it. It can then be anything up to
         /// what the data holds, and is not saved.
         #[var(get, set)]

@@ -1,14 +1,18 @@
 //! The liquid as plain data for one frame.
 
-use fluid_core::liquid::{Anisotropy, Blur, DepthFilter, Look, Reflection, Show, Smoothing, Thickness};
+use fluid_core::liquid::{
+    Anisotropy, Blur, DepthFilter, Look, Particles, Reflection, Show, Smoothing, Thickness,
+};
 use glam::Vec3;
 use godot::classes::TextureLayered;
 use godot::classes::texture_layered::LayeredType;
 use godot::prelude::*;
 
 use super::FluidRenderer3D;
+use super::api::Data;
+use super::buffers::Buffers;
+use super::pass::Liquid;
 use crate::convert::{mat4, vec3, vec4};
-use crate::gpu::liquid::Liquid;
 use crate::properties::{Refusal, Rule};
 
 /// The `blur_depth_filter_size` at which the smoothing reaches one particle diameter.
@@ -34,18 +38,27 @@ impl FluidRenderer3D {
     /// `None` while it has nothing to draw.
     pub(super) fn snapshot(&mut self) -> Option<Liquid> {
         self.notice_freed_buffer();
+        let mut buffers: Buffers = std::mem::take(&mut self.buffers);
         let mut node = self.to_gd().upcast::<Node3D>();
         let particles =
             self.particles.as_ref().filter(|particles| particles.count > 0 && node.is_visible_in_tree())?;
         let to_world =
             Some(mat4(node.get_global_transform_interpolated())).filter(|matrix| matrix.is_finite())?;
         let cubemap = self.environment_map.as_ref().filter(|map| map.get_width() > 0);
+        let buffer = match &particles.data {
+            Data::Floats(floats) => buffers.positions(floats),
+            Data::Buffer(buffer) => {
+                buffers.drop_positions();
+                buffer.id
+            }
+        };
+        let (layout, count) = (particles.layout, particles.count);
+        let ellipsoids = buffers.ellipsoids(self.use_anisotropy.then_some(count));
+        self.buffers = buffers;
         Some(Liquid {
-            id: node.instance_id(),
             look: self.look(),
-            data: particles.data.clone(),
-            layout: particles.layout,
-            count: particles.count,
+            particles: Particles { buffer, layout, count, ellipsoids },
+            is_stretched: false.into(),
             to_world,
             middle: to_world.transform_point3(particles.middle),
             layers: self.layers as u32,
@@ -55,7 +68,7 @@ impl FluidRenderer3D {
                 Self::ENVIRONMENT_CUSTOM if cubemap.is_some() => Reflection::Cubemap,
                 _ => Reflection::Nothing,
             },
-            cubemap: cubemap.map_or(Rid::Invalid, |map| map.get_rid()),
+            cubemap: cubemap.map(|map| map.get_rid()),
         })
     }
 

@@ -1,141 +1,132 @@
-//! Gathers the liquids before each frame is drawn, with the cameras that see them. It exists only while a liquid
-//! is in the tree.
+//! The liquid renderer as a system: it gathers the liquids before each frame is drawn, with the cameras that see them.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use godot::classes::{RenderingServer, Viewport, World3D};
+use godot::classes::{Viewport, World3D};
 use godot::prelude::*;
 
 use super::FluidRenderer3D;
-use super::hooks::Hooks;
 use super::light::{Suns, lighting};
 use super::mirror::Mirror;
+use super::pass::{Liquid, Pass};
 use crate::backdrop::environment_of;
-use crate::gpu::liquid::{self, Liquid, Viewer, World};
-use crate::scheduler;
+use crate::base::engine::redraw;
+use crate::base::relay::Relay;
+use crate::gpu::{self, Kernels};
+use crate::runtime::{self, Compositor, System};
+
+pub static KERNELS: Kernels = Kernels::on_device("liquids", fluid_shaders::liquid::PROGRAMS);
 
 /// Godot keeps every viewport of the tree in this group.
 const VIEWPORTS: &str = "_viewports";
 
-thread_local! {
-    static STAGE: RefCell<Option<Stage>> = const { RefCell::new(None) };
-}
-
-struct Stage {
-    liquids: Vec<InstanceId>,
-    tree: Gd<SceneTree>,
-    hooks: Hooks,
-    suns: Suns,
+#[derive(Default)]
+pub struct LiquidRenderer {
+    liquids: RefCell<Vec<InstanceId>>,
+    /// While a liquid is in the tree.
+    suns: RefCell<Option<(Suns, Relay)>>,
     /// By the viewport that reflects each.
-    mirrors: HashMap<Rid, Mirror>,
-    /// Its connections end with it.
-    _listener: Gd<FluidLiquidListener>,
+    mirrors: RefCell<HashMap<Rid, Mirror>>,
+    /// The viewports that drew liquids in the last frame.
+    viewers: RefCell<Vec<Rid>>,
 }
 
-/// Stands in for closures, whose connections do not survive a reload of the library.
-#[derive(GodotClass)]
-#[class(tool, init, internal, base = RefCounted)]
-struct FluidLiquidListener;
-
-#[godot_api]
-impl FluidLiquidListener {
-    #[func(gd_self)]
-    fn _begin_frame(_this: Gd<Self>) {
-        STAGE.with_borrow_mut(|stage| stage.as_mut().map(Stage::begin_frame));
-    }
-
-    #[func(gd_self)]
-    fn _notice(_this: Gd<Self>, node: Gd<Node>) {
-        STAGE.with_borrow_mut(|stage| stage.as_mut().map(|stage| stage.suns.notice(node)));
-    }
-}
-
-/// A liquid's place on the stage. Dropping it takes the liquid off.
+/// A liquid's place among those that are drawn. Dropping it takes the liquid off.
 pub struct Place(InstanceId);
 
 impl Place {
-    pub fn take(liquid: Gd<FluidRenderer3D>, tree: Gd<SceneTree>) -> Self {
-        let id = liquid.instance_id();
-        STAGE.with_borrow_mut(|stage| stage.get_or_insert_with(|| Stage::new(tree)).liquids.push(id));
-        scheduler::redraw();
-        Self(id)
+    pub fn take(liquid: &Gd<Node3D>) -> Self {
+        runtime::start(liquid);
+        KERNELS.warm_up();
+        let (renderer, tree) = (runtime::system::<LiquidRenderer>(), liquid.get_tree());
+        renderer.liquids.borrow_mut().push(liquid.instance_id());
+        let notice = |node: Gd<Node>| {
+            let renderer = runtime::system::<LiquidRenderer>();
+            renderer.suns.borrow_mut().iter_mut().for_each(|(suns, _)| suns.notice(node.clone()));
+        };
+        let listen = || (Suns::new(&tree), Relay::with_argument(&tree, "node_added", notice));
+        renderer.suns.borrow_mut().get_or_insert_with(listen);
+        redraw();
+        Self(liquid.instance_id())
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        let is_last = |stage: &mut Stage| {
-            stage.liquids.retain(|id| *id != self.0);
-            stage.liquids.is_empty()
-        };
-        if STAGE.with_borrow_mut(|stage| stage.take_if(is_last)).is_some() {
-            liquid::begin_frame(Vec::new());
+        let renderer = runtime::system::<LiquidRenderer>();
+        renderer.liquids.borrow_mut().retain(|id| *id != self.0);
+        if renderer.liquids.borrow().is_empty() {
+            drop((renderer.suns.take(), renderer.mirrors.take()));
         }
-        scheduler::redraw();
+        redraw();
     }
 }
 
-pub fn shut_down() {
-    STAGE.take();
-    liquid::shut_down();
+type Liquids = Vec<(Gd<World3D>, Arc<Liquid>)>;
+
+impl System for LiquidRenderer {
+    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
+        Some((&["FluidRenderer3D"], &KERNELS))
+    }
+
+    fn draw(&self, compositor: &mut Compositor) {
+        let nodes: Vec<_> = self
+            .liquids
+            .borrow()
+            .iter()
+            .flat_map(|id| Gd::<FluidRenderer3D>::try_from_instance_id(*id))
+            .collect();
+        let snapshot =
+            |mut node: Gd<FluidRenderer3D>| node.get_world_3d().zip(node.bind_mut().snapshot().map(Arc::new));
+        let liquids: Liquids = nodes.iter().cloned().filter_map(snapshot).collect();
+        let (mut old_mirrors, mut viewers) = (self.mirrors.take(), Vec::new());
+        if !liquids.is_empty() {
+            let viewports = nodes[0].get_tree().get_nodes_in_group(VIEWPORTS);
+            let viewports = viewports.iter_shared().flat_map(Gd::try_cast::<Viewport>);
+            viewers
+                .extend(viewports.filter_map(|it| self.draw_in(&it, &liquids, &mut old_mirrors, compositor)));
+        }
+        if self.viewers.replace(viewers).iter().any(|viewport| !self.viewers.borrow().contains(viewport)) {
+            gpu::trim();
+        }
+    }
+
+    fn shut_down(&self) {
+        drop((self.liquids.take(), self.suns.take(), self.mirrors.take()));
+    }
 }
 
-impl Stage {
-    fn new(mut tree: Gd<SceneTree>) -> Self {
-        let listener = FluidLiquidListener::new_gd();
-        RenderingServer::singleton().connect("frame_pre_draw", &listener.callable("_begin_frame"));
-        tree.connect("node_added", &listener.callable("_notice"));
-        Self {
-            liquids: Vec::new(),
-            hooks: Hooks::new(),
-            suns: Suns::new(&tree),
-            mirrors: HashMap::new(),
-            tree,
-            _listener: listener,
-        }
-    }
-
-    fn begin_frame(&mut self) {
-        let mut worlds: Vec<(Gd<World3D>, World)> = Vec::new();
-        for mut node in
-            self.liquids.iter().filter_map(|id| Gd::<FluidRenderer3D>::try_from_instance_id(*id).ok())
-        {
-            let Some((world, liquid)) = node.get_world_3d().zip(node.bind_mut().snapshot()) else { continue };
-            match worlds.iter_mut().find(|(known, _)| *known == world) {
-                Some((_, world)) => world.liquids.push(liquid),
-                None => worlds.push((world, World { liquids: vec![liquid], viewers: Vec::new() })),
-            }
-        }
-        if !worlds.is_empty() {
-            for viewport in self.tree.get_nodes_in_group(VIEWPORTS).iter_shared() {
-                self.add_viewer(viewport, &mut worlds);
-            }
-        }
-        self.hooks.sweep();
-        let viewers = || worlds.iter().flat_map(|(_, world)| &world.viewers);
-        self.mirrors
-            .retain(|viewport, _| viewers().any(|it| it.viewport == *viewport && it.mirror.is_some()));
-        liquid::begin_frame(worlds.into_iter().map(|(_, world)| world).collect());
-    }
-
-    fn add_viewer(&mut self, viewport: Gd<Node>, worlds: &mut [(Gd<World3D>, World)]) -> Option<()> {
-        let viewport = viewport.try_cast::<Viewport>().ok()?;
-        let (camera, seen) = (viewport.get_camera_3d()?, viewport.find_world_3d()?);
-        let (_, world) = worlds.iter_mut().find(|(world, _)| *world == seen)?;
-        self.hooks.renew(&camera, &seen);
-        let environment = environment_of(&viewport);
-        let (mut light, sky) = lighting(self.suns.first(&camera, &seen), environment.as_ref());
+impl LiquidRenderer {
+    /// Returns the viewport's RID, if it sees any of the liquids.
+    fn draw_in(
+        &self,
+        viewport: &Gd<Viewport>,
+        liquids: &Liquids,
+        old_mirrors: &mut HashMap<Rid, Mirror>,
+        compositor: &mut Compositor,
+    ) -> Option<Rid> {
+        let (camera, world) = (viewport.get_camera_3d()?, viewport.find_world_3d()?);
+        let seen = liquids
+            .iter()
+            .filter(|(home, liquid)| *home == world && liquid.layers & camera.get_cull_mask() != 0);
+        let liquids: Vec<_> = seen.map(|(_, liquid)| liquid.clone()).collect();
+        liquids.first()?;
+        let (environment, rid) = (environment_of(viewport), viewport.get_viewport_rid());
+        let (mut light, sky) =
+            lighting(self.suns.borrow().as_ref()?.0.first(&camera, &world), environment.as_ref());
         light.has_alpha = viewport.has_transparent_background();
-        let (viewport, layers) = (viewport.get_viewport_rid(), camera.get_cull_mask());
-        let mirror = sky.filter(|_| world.liquids.iter().any(Liquid::reflects_sky)).zip(environment).map(
-            |(sky, environment)| {
-                let mirror = self.mirrors.entry(viewport).or_insert_with(|| Mirror::new(viewport));
-                mirror.follow(&camera, seen.get_scenario(), &environment, sky);
-                (mirror.viewport(), mirror.used.clone())
-            },
-        );
-        world.viewers.push(Viewer { viewport, layers, light, mirror });
-        Some(())
+        let reflected = sky.filter(|_| liquids.iter().any(|liquid| liquid.reflects_sky()));
+        let mirror = reflected.zip(environment).map(|(sky, environment)| {
+            let mut mirror = old_mirrors.remove(&rid).unwrap_or_else(|| Mirror::new(rid));
+            mirror.follow(&camera, world.get_scenario(), &environment, sky);
+            let shown = (mirror.viewport(), mirror.used.clone());
+            self.mirrors.borrow_mut().insert(rid, mirror);
+            shown
+        });
+        let pass = Pass { liquids, light, mirror };
+        compositor.draw_in(rid, &camera, &world, move |view| pass.draw(view));
+        Some(rid)
     }
 }

@@ -3,70 +3,116 @@
 mod camera;
 mod emitter;
 mod instance;
+mod multimesh;
 mod rules;
 mod system;
 mod wire;
 
 use std::cell::{Cell, RefCell};
 
-use godot::classes::Engine;
+use fluid_particles::Job;
+use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
 
 use self::system::VfxParticleSystem3D;
-use crate::gpu::particles::Batch;
+use crate::gpu::Kernels;
+use crate::runtime::{self, Frame, System};
 
-thread_local! {
-    /// The systems that are visited in each frame: those in the tree that play, and in the editor all.
-    static LISTED: RefCell<Vec<InstanceId>> = const { RefCell::new(Vec::new()) };
-    /// The systems that have ended in this frame.
-    static FINISHED: RefCell<Vec<InstanceId>> = const { RefCell::new(Vec::new()) };
-    static BUSY: Cell<bool> = const { Cell::new(false) };
+static KERNELS: Kernels = Kernels::on_device("3D particles", fluid_shaders::particles::PROGRAMS);
+
+#[derive(Default)]
+pub struct Particles {
+    /// The nodes that are visited in each frame: those in the tree that play, and in the editor all.
+    listed: RefCell<Vec<InstanceId>>,
+    /// Those that have ended in this frame.
+    finished: RefCell<Vec<InstanceId>>,
+    is_busy: Cell<bool>,
+    /// Kept for its memory.
+    batch: RefCell<Batch>,
 }
 
-/// Whether any system needs the next frame to be drawn.
-pub fn is_busy() -> bool {
-    BUSY.get()
+/// The steps of one frame.
+#[derive(Default)]
+pub struct Batch {
+    /// Of the emitters in still air.
+    free: Vec<Job>,
+    /// Of those that ride a flow, which must be this frame's, and the viewports that they are in.
+    carried: Vec<Job>,
+    carried_in: Vec<Gd<Viewport>>,
 }
 
-fn enlist(system: &Gd<Node3D>) {
-    crate::scheduler::start(system);
-    LISTED.with_borrow_mut(|listed| listed.push(system.instance_id()));
-    BUSY.set(true);
-}
-
-/// Steps every system that plays. Returns the count of dispatches.
-pub fn run_frame() -> usize {
-    BUSY.set(false);
-    if LISTED.with_borrow(Vec::is_empty) {
-        return 0;
+impl Batch {
+    fn add(&mut self, job: Job, emitter: &Node) {
+        if job.flow.is_none() {
+            return self.free.push(job);
+        }
+        self.carried.push(job);
+        self.carried_in.extend(emitter.get_viewport());
     }
-    let mut listed = LISTED.take();
-    let (mut batch, mut cameras) = (Batch::new(), camera::Cameras::default());
-    listed.retain(|id| {
-        let Ok(mut system) = Gd::<VfxParticleSystem3D>::try_from_instance_id(*id) else { return false };
-        let outcome = system.bind_mut().run_frame(&mut batch, &mut cameras);
-        BUSY.set(BUSY.get() || outcome.is_busy);
-        FINISHED.with_borrow_mut(|finished| finished.extend(outcome.has_finished.then_some(*id)));
-        outcome.stays_listed
-    });
-    // A mesh's or a texture's script may have started another system meanwhile.
-    listed.append(&mut LISTED.take());
-    LISTED.set(listed);
-    batch.submit()
-}
 
-/// Emits this frame's signals. Any handler may free any system.
-pub fn announce() {
-    let systems = FINISHED.take().into_iter().flat_map(Gd::<Object>::try_from_instance_id);
-    // A scene's connections are live in the editor too, and may lead to `queue_free`.
-    for mut system in systems.filter(|_| !Engine::singleton().is_editor_hint()) {
-        system.emit_signal("finished", &[]);
+    fn record(&mut self, frame: &mut Frame) {
+        // The others are not held back with the flow, as a viewport that it waits for may show them.
+        if frame.is_held() {
+            fluid_particles::record(&mut frame.recording, &self.carried);
+            frame.shown_in.append(&mut self.carried_in);
+        } else {
+            self.free.append(&mut self.carried);
+        }
+        let recording = if frame.is_held() { &mut frame.early_recording } else { &mut frame.recording };
+        fluid_particles::record(recording, &self.free);
+        self.free.clear();
+        self.carried.clear();
+        self.carried_in.clear();
     }
 }
 
-pub fn shut_down() {
-    LISTED.take();
-    FINISHED.take();
-    emitter::shut_down();
-    crate::gpu::particles::shut_down();
+fn enlist(node: &Gd<Node3D>) {
+    runtime::start(node);
+    let particles = runtime::system::<Particles>();
+    particles.listed.borrow_mut().push(node.instance_id());
+    particles.is_busy.set(true);
+}
+
+impl System for Particles {
+    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
+        Some((&["VfxParticleSystem3D"], &KERNELS))
+    }
+
+    fn is_busy(&self) -> bool {
+        self.is_busy.get()
+    }
+
+    fn simulate(&self, frame: &mut Frame) {
+        self.is_busy.set(false);
+        if self.listed.borrow().is_empty() {
+            return;
+        }
+        let (mut listed, mut batch, mut cameras) =
+            (self.listed.take(), self.batch.take(), camera::Cameras::default());
+        listed.retain(|id| {
+            let Ok(mut node) = Gd::<VfxParticleSystem3D>::try_from_instance_id(*id) else { return false };
+            let outcome = node.bind_mut().run_frame(&mut batch, &mut cameras);
+            self.is_busy.set(self.is_busy.get() || outcome.is_busy);
+            self.finished.borrow_mut().extend(outcome.has_finished.then_some(*id));
+            outcome.stays_listed
+        });
+        // A mesh's or a texture's script may have started another node meanwhile.
+        listed.append(&mut self.listed.take());
+        batch.record(frame);
+        drop((self.listed.replace(listed), self.batch.replace(batch)));
+    }
+
+    fn announce(&self) {
+        let nodes =
+            self.finished.take().into_iter().flat_map(Gd::<VfxParticleSystem3D>::try_from_instance_id);
+        // A scene's connections are live in the editor too, and may lead to `queue_free`.
+        for node in nodes.filter(|_| !Engine::singleton().is_editor_hint()) {
+            node.signals().finished().emit();
+        }
+    }
+
+    fn shut_down(&self) {
+        drop((self.listed.take(), self.finished.take()));
+        emitter::shut_down();
+    }
 }

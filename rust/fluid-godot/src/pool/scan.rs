@@ -41,7 +41,9 @@ fn read_scene(scene: &PackedScene, root: &[StringName], found: &mut Vec<StandIn>
         if let Some(instance) = state.get_node_instance(index) {
             read_scene(&instance, &path, found);
         }
-        let node = match state.get_node_type(index).to_string().as_str() {
+        let class = state.get_node_type(index).to_string();
+        crate::runtime::warm_up_for(&class);
+        let node = match class.as_str() {
             "FluidSimulationController" => Some(FluidSimulationController::new_alloc().upcast()),
             "GroupNoiseCaptureViewport" => Some(GroupNoiseCaptureViewport::new_alloc().upcast()),
             _ => None,

@@ -7,7 +7,7 @@ use fluid_core::Layout;
 use godot::prelude::*;
 
 use super::{FluidBufferSet, FluidPool, warm_up};
-use crate::gpu::Buffers;
+use crate::controller::Buffers;
 
 /// What makes two sets interchangeable. Iterations do not change the buffers, but they keep one effect from
 /// taking the sets that were prewarmed for another.

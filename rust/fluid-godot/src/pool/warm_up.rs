@@ -9,8 +9,7 @@ use godot::prelude::*;
 use crate::brush::FluidBrushNode;
 use crate::capture::{LAYER_SHADERS, Owned};
 use crate::clock::Stepper;
-use crate::controller::FluidSimulationController;
-use crate::gpu::{self, Buffers};
+use crate::controller::{Buffers, FluidSimulationController};
 
 /// Removes all ink and flow, as the first frame of a new simulation does.
 pub(super) fn wipe(buffers: &Buffers) {
@@ -25,9 +24,7 @@ pub(super) fn wipe(buffers: &Buffers) {
         obstacles: &[],
         sensors: &[],
     };
-    let mut frame = gpu::new_frame();
-    Simulation::new(buffers.fields()).plan(&mut frame, &input);
-    gpu::submit_chore(frame);
+    crate::scheduler::run_chore(|passes| Simulation::new(buffers.fields()).plan(passes, &input));
 }
 
 /// Casts a tiny effect under `host`, runs it and frees it, so that the game's first cast is not the code's first run.

@@ -7,7 +7,7 @@ use fluid_core::{BrushInput, Contact, ForceInput, Frame};
 use godot::classes::Viewport;
 use godot::prelude::*;
 
-use super::{group_under, order, with_scheduler};
+use super::{group_under, ink, order};
 use crate::brush::FluidBrushNode;
 use crate::capture::GroupNoiseCaptureViewport;
 use crate::controller::{Event, FluidSimulationController};
@@ -75,7 +75,7 @@ impl Membership {
     /// Has the group visited in the next frame.
     pub fn stir(&self) {
         if !self.group.stirred.replace(true) {
-            with_scheduler(|scheduler| scheduler.stirred.push(self.group.clone()));
+            ink().stirred.borrow_mut().push(self.group.clone());
         }
     }
 }
@@ -85,7 +85,7 @@ impl Drop for Membership {
         let mut members = self.group.members.borrow_mut();
         members.retain(|(id, _)| *id != self.id);
         if members.is_empty() {
-            with_scheduler(|scheduler| scheduler.groups.remove(&self.group.parent));
+            ink().groups.borrow_mut().remove(&self.group.parent);
         }
     }
 }

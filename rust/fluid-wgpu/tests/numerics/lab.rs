@@ -1,9 +1,9 @@
 //! One simulation on wgpu, with ways to set and measure its fields.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use fluid_core::*;
+use fluid_gpu::{Id, Recording, Runner as _};
 use fluid_shaders::shared::{PLANE_MOVED, PLANE_PRESSURE, PLANE_SOLID, PLANE_STATE};
 use fluid_wgpu::Runner;
 use glam::{UVec2, Vec2, Vec4};
@@ -11,11 +11,20 @@ use half::f16;
 
 /// Shared, so that each kernel is compiled once.
 static RUNNER: LazyLock<Mutex<Runner>> =
-    LazyLock::new(|| Mutex::new(Runner::new().expect("a Vulkan driver")));
-static NEXT_ID: AtomicU32 = AtomicU32::new(0);
+    LazyLock::new(|| Mutex::new(Runner::new(Arc::new(|error| panic!("{error}"))).expect("a Vulkan driver")));
 
-fn runner() -> MutexGuard<'static, Runner> {
+pub fn runner() -> MutexGuard<'static, Runner> {
     RUNNER.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+/// Runs what `record` records, and waits for it.
+pub fn run<R>(record: impl FnOnce(&mut Recording) -> R) -> R {
+    let mut recording = Recording::default();
+    let result = record(&mut recording);
+    let mut runner = runner();
+    runner.run(&mut recording);
+    runner.wait();
+    result
 }
 
 /// The paper's pixels are the ink's texels.
@@ -27,7 +36,7 @@ pub struct Lab {
     pub obstacles: Vec<ObstacleInput>,
     pub sensors: Vec<SensorInput>,
     pub simulation: Simulation,
-    id: FieldsId,
+    created: Vec<Id>,
 }
 
 /// Velocities on the faces of the flow grid, in area units per second.
@@ -44,8 +53,8 @@ impl Lab {
 
     pub fn stretched(ink: UVec2, scale: f32, size: Vec2, settings: Settings) -> Self {
         let layout = Layout::new(ink, scale, size);
-        let fields = Fields { id: FieldsId(NEXT_ID.fetch_add(1, Ordering::Relaxed)), layout };
-        runner().create(fields);
+        let (fields, created) =
+            run(|recording| (Fields::create(recording, layout), recording.created().collect()));
         let area = Area { origin: Vec2::ZERO, size };
         let mut lab = Self {
             settings,
@@ -55,7 +64,7 @@ impl Lab {
             obstacles: vec![],
             sensors: vec![],
             simulation: Simulation::new(fields),
-            id: fields.id,
+            created,
         };
         lab.step(0.0, &[]);
         lab
@@ -80,9 +89,7 @@ impl Lab {
         };
         self.simulation.plan(&mut frame, &input);
         frame.retain(|kernel| keep(format!("{kernel:?}").trim_end_matches("Solids")));
-        let mut runner = runner();
-        runner.run(&frame);
-        runner.finish();
+        run(|recording| frame.record(recording));
     }
 
     /// A step of the flow alone, which is quicker.
@@ -103,14 +110,16 @@ impl Lab {
     pub fn project(&mut self, faces: &Faces) {
         for axis in 0..2 {
             let plane: Vec<_> = faces.values.iter().map(|value| value[axis]).collect();
-            runner().write_plane(self.id, PLANE_MOVED + axis as u32, &plane);
+            let offset = (PLANE_MOVED + axis as u32) * size_of_val(&plane[..]) as u32;
+            run(|recording| recording.upload(self.simulation.fields().grid(), offset, &plane));
         }
         self.run(1e-6, &[], |kernel| matches!(kernel, "Divergence" | "Coarsen" | "Relax" | "Project"));
     }
 
     /// The flow after the last step. The state holds it with half a pressure impulse applied.
     pub fn faces(&self) -> Faces {
-        let data = runner().read_grid(self.id);
+        let data: Vec<f32> =
+            bytemuck::pod_collect_to_vec(&runner().read(self.simulation.fields().grid(), None));
         let (cells, cell) = (self.layout.flow, self.area.extent() / self.layout.flow.as_vec2());
         let read = |plane: u32, at: UVec2| {
             data[plane as usize * self.layout.plane_len() + (at.y * (cells.x + 1) + at.x) as usize]
@@ -142,11 +151,12 @@ impl Lab {
         let texel = |index: UVec2| value((index.as_vec2() + 0.5) / size.as_vec2() * self.area.extent());
         let halves: Vec<_> =
             grid(size).flat_map(|index| texel(index).to_array().map(f16::from_f32)).collect();
-        runner().write_texture(self.id, texture, bytemuck::cast_slice(&halves));
+        run(|recording| recording.upload(self.simulation.fields().texture(texture), 0, &halves));
     }
 
     pub fn read(&self, texture: Texture) -> Vec<Vec4> {
-        let halves: Vec<[f16; 4]> = bytemuck::pod_collect_to_vec(&runner().read_texture(self.id, texture));
+        let halves: Vec<[f16; 4]> =
+            bytemuck::pod_collect_to_vec(&runner().read(self.simulation.fields().texture(texture), None));
         halves.iter().map(|texel| Vec4::from_array(texel.map(f16::to_f32))).collect()
     }
 
@@ -161,7 +171,7 @@ impl Lab {
 
 impl Drop for Lab {
     fn drop(&mut self) {
-        runner().destroy(self.id);
+        run(|recording| self.created.iter().for_each(|id| recording.free(*id)));
     }
 }
 

@@ -3,6 +3,7 @@
 //! Ignored tests are the long ones; `cargo xtask test --long` runs them.
 
 mod accuracy;
+mod commands;
 mod conservation;
 mod lab;
 mod obstacles;

@@ -1,9 +1,6 @@
-//! Copies the fields that Godot draws into its textures, without waiting for the frame that writes them.
+//! Copies the textures that Godot draws into its own, without waiting for the frame that writes them.
 
-use std::collections::{HashMap, HashSet};
-
-use fluid_core::{Extra, Fields, FieldsId, Frame, Texture};
-use fluid_shaders::Kernel;
+use fluid_gpu::{Change, Command, HashMap, Id, Recording};
 use fluid_wgpu::{Download, Runner, Submission};
 use godot::classes::image::Format;
 use godot::classes::{Image, RenderingServer};
@@ -11,21 +8,21 @@ use godot::prelude::*;
 
 use crate::gpu::texture::blank;
 
-const SHOWN: [Texture; 2] = [Texture::Ink, Texture::Velocity];
-
-/// The shown textures of every set of fields.
+/// Every texture that has been shown and is not freed. They hold RGBA half floats.
 #[derive(Default)]
-pub struct Screen(HashMap<(FieldsId, Texture), Shown>);
+pub struct Screen(HashMap<Id, Shown>);
 
 #[derive(Default)]
 struct Shown {
     views: Vec<Rid>,
-    /// The size of the views' textures. For a frame after a resize it is not the field's.
+    /// The size of the views' textures. For a frame after a resize it is not the source's.
     size: Vector2i,
-    field_size: Vector2i,
+    source_size: Vector2i,
     /// What the views show, unless that is nothing.
     image: Option<Gd<Image>>,
     download: Option<Download>,
+    /// Whether the recording that is being run paints it.
+    is_painted: bool,
     /// Whether the download has a picture on its way.
     due: bool,
 }
@@ -59,58 +56,56 @@ fn replace(view: Rid, picture: Option<&Gd<Image>>) {
 }
 
 impl Screen {
-    pub fn add(&mut self, fields: Fields) {
-        for texture in SHOWN {
-            let size = Vector2i::from_array(fields.layout.size_of(texture).as_ivec2().to_array());
-            self.0.insert((fields.id, texture), Shown { size, field_size: size, ..Default::default() });
-        }
-    }
-
-    pub fn remove(&mut self, id: FieldsId) {
-        SHOWN.into_iter().for_each(|texture| drop(self.0.remove(&(id, texture))));
-    }
-
-    pub fn show(&mut self, view: Rid, id: FieldsId, texture: Texture) {
-        self.forget(view);
-        if let Some(shown) = self.0.get_mut(&(id, texture)) {
-            replace(view, shown.picture().as_ref());
-            shown.views.push(view);
-        }
-    }
-
-    pub fn hide(&mut self, view: Rid) {
-        self.forget(view);
-        RenderingServer::singleton().texture_replace(view, blank());
-    }
-
-    fn forget(&mut self, view: Rid) {
+    pub fn show(&mut self, view: Rid, texture: Option<Id>, runner: &Runner) {
         self.0.values_mut().for_each(|shown| shown.views.retain(|known| *known != view));
+        let Some((id, texture)) = texture.and_then(|id| Some((id, runner.texture(id)?))) else {
+            return RenderingServer::singleton().texture_replace(view, blank());
+        };
+        let size = Vector2i::new(texture.size.x as i32, texture.size.y as i32);
+        let shown =
+            self.0.entry(id).or_insert_with(|| Shown { size, source_size: size, ..Default::default() });
+        replace(view, shown.picture().as_ref());
+        shown.views.push(view);
     }
 
-    /// Starts to copy what `frame`, which was just submitted, has written. Returns whether there is any.
-    pub fn follow(&mut self, frame: &Frame, runner: &Runner) -> bool {
-        let dispatches = || frame.stages().flatten();
-        let written: HashSet<_> =
-            dispatches().filter(|it| it.kernel != Kernel::Clear).map(|it| it.fields).collect();
-        for (dispatch, texture) in dispatches().flat_map(|it| SHOWN.map(|texture| (it, texture))) {
-            let image = match dispatch.extra {
+    /// Notes what `recording`, which is about to run, does to the textures.
+    pub fn follow(&mut self, recording: &Recording) {
+        for (id, _) in recording.changes().iter().filter(|(_, change)| *change != Change::Emptied) {
+            self.0.get_mut(id).into_iter().for_each(|shown| shown.is_painted = true);
+        }
+        for (id, change) in recording.changes() {
+            let image = match change {
                 // The old picture stands in until the resized one arrives.
-                Extra::Old(old, _) => self.0.get(&(old, texture)).and_then(|old| old.image.clone()),
-                // The set's next holder must not show its last one's ink.
-                _ if !written.contains(&dispatch.fields) => None,
+                Change::ResampledFrom(old) => self.0.get(old).and_then(|old| old.image.clone()),
+                // A texture's next holder must not show its last one's picture.
+                Change::Emptied if self.0.get(id).is_some_and(|shown| !shown.is_painted) => None,
                 _ => continue,
             };
-            if let Some(shown) = self.0.get_mut(&(dispatch.fields, texture)) {
+            if let Some(shown) = self.0.get_mut(id) {
                 shown.set(image);
                 shown.due = false;
             }
         }
-        let due = self.0.iter_mut().filter(|((id, _), _)| written.contains(id));
-        runner.start_downloads(due.map(|((id, texture), shown)| {
-            shown.due = true;
-            &*shown.download.get_or_insert_with(|| runner.new_download(*id, *texture))
-        }));
-        !written.is_empty()
+        for command in recording.commands() {
+            if let Command::Free(id) = command {
+                self.0.remove(id);
+            }
+        }
+    }
+
+    /// Starts to copy what the recording that has just run has painted. Returns whether there is any.
+    pub fn start_copies(&mut self, runner: &Runner) -> bool {
+        let mut downloads = Vec::new();
+        for (id, shown) in self.0.iter_mut().filter(|(_, shown)| shown.is_painted) {
+            (shown.is_painted, shown.due) = (false, true);
+            shown.download = shown.download.take().or_else(|| runner.new_download(*id));
+            downloads.extend(&shown.download);
+        }
+        if downloads.is_empty() {
+            return false;
+        }
+        runner.start_downloads(downloads);
+        true
     }
 
     /// Shows the pictures that were started up to `submission`.
@@ -122,7 +117,7 @@ impl Screen {
             let mut bytes = PackedByteArray::new();
             bytes.resize(download.bytes());
             runner.finish_download(download, submission, bytes.as_mut_slice());
-            let Vector2i { x, y } = shown.field_size;
+            let Vector2i { x, y } = shown.source_size;
             shown.set(Image::create_from_data(x, y, false, Format::RGBAH, &bytes));
         }
     }

@@ -9,7 +9,7 @@ use super::VfxParticleEmitter3D;
 use super::look::{Drawing, Dress};
 use super::snapshot::pose_of;
 use crate::convert::vector3;
-use crate::gpu::particles::Batch;
+use crate::particles::Batch;
 use crate::particles::camera::Audience;
 use crate::particles::instance::Placement;
 
@@ -147,7 +147,7 @@ impl VfxParticleEmitter3D {
         let layers = self.layers as u32;
         let dress = Dress { alpha: showing.alpha, backing: self.backing(showing.audience.of_layers(layers)) };
         let Some(is_new) = self.update_drawing(dress) else { return self.run.hide() };
-        let run = &mut self.run;
+        let (node, run) = (self.to_gd().upcast::<Node>(), &mut self.run);
         let (Some(emitter), Some(drawing)) = (&mut run.emitter, &mut run.drawing) else { return };
 
         // In a pause only a camera that moves around sorted particles, or a changed setting, needs a step.
@@ -159,7 +159,7 @@ impl VfxParticleEmitter3D {
         let has_changed = std::mem::replace(&mut run.stepped_for, purpose) != purpose;
         if has_changed || is_new || emitter.is_behind() || run.seen_since.is_none() {
             let step = emitter.take_step(&run.settings, &view, frame);
-            batch.add(&mut drawing.swarm, step, run.flow);
+            batch.add(drawing.swarm.job(step, run.flow), &node);
             run.seen_since.get_or_insert(drawing.swarm.steps());
             if step.births > 0 {
                 run.last_births = drawing.swarm.steps();

@@ -9,9 +9,9 @@ use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
 use crate::capture::Owned;
-use crate::gpu::particles::{Form, Swarm};
 use crate::particles::camera::Viewer;
 use crate::particles::instance::Instance;
+use crate::particles::multimesh::{Form, Swarm};
 use crate::watch::Watch;
 
 /// A shader's code for each blend mode, and then for each [`Backing`].
@@ -81,7 +81,7 @@ impl Drawing {
             [x, y, z, _] => Some(placed * Vector3::new(x[3], y[3], z[3])),
             _ => Some(Vector3::new(instance[0][0], instance[1][0], instance[0][1])),
         };
-        self.swarm.read().chunks_exact(rows as usize).filter_map(position).collect()
+        self.swarm.read(rows).chunks_exact(rows as usize).filter_map(position).collect()
     }
 }
 
@@ -107,8 +107,8 @@ impl VfxParticleEmitter3D {
         let is_new = self.run.drawing.as_mut().is_none_or(is_stale);
         if is_new {
             let (swarm, _old_mesh) = self.run.drawing.take().map(|old| (old.swarm, old.mesh)).unzip();
-            let mut swarm = swarm.unwrap_or_else(Swarm::new);
-            let instance = Instance::new(swarm.take_form(form));
+            let swarm = Swarm::new(form, swarm);
+            let instance = Instance::new(swarm.multimesh());
             let mesh_watch = self.mesh.clone().map(|mesh| Watch::new(mesh.upcast(), "changed"));
             self.run.drawing = Some(Drawing {
                 instance,

@@ -7,6 +7,7 @@ mod lifecycle;
 mod look;
 mod snapshot;
 
+use fluid_particles::Shape;
 use fluid_particles::{MAX_LIFETIME, MAX_PARTICLES};
 use godot::classes::{Material, Mesh, Texture2D};
 use godot::prelude::*;
@@ -47,8 +48,8 @@ checked_class! {
         #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "s"))]
         duration: f64 = 0.0 => 0.0..=HUGE;
         /// Where particles are born, evenly over its volume or area.
-        #[export(enum = (Point, Sphere, SphereSurface, Box, Cone, Circle, Hemisphere))]
-        shape: i64 = 0 => Choices(7);
+        #[export]
+        shape: i64 = 0 => Choices(Shape::ALL.len() as i64), names = Shape::NAMES;
         /// The shape's radii in metres, or half the sides of a box. A cone has the radius x and the height y.
         #[export]
         shape_size: Vector3 = Vector3::ONE => Each(0.0..=HUGE);

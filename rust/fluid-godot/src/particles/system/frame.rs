@@ -9,7 +9,7 @@ use godot::prelude::*;
 use super::VfxParticleSystem3D;
 use crate::complaints::warn;
 use crate::convert::{vec3, vector3};
-use crate::gpu::particles::Batch;
+use crate::particles::Batch;
 use crate::particles::camera::Cameras;
 use crate::particles::emitter::Showing;
 use crate::particles::wire::{Wire, edges};
@@ -110,7 +110,7 @@ impl VfxParticleSystem3D {
         if !crate::gpu::renders_with_device() {
             return self.warn_of_renderer();
         }
-        if !crate::gpu::particles::is_supported() {
+        if !crate::particles::KERNELS.are_supported() {
             return;
         }
         let audience = cameras.audience_of(&self.base(), scenario);

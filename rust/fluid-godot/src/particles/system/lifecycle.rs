@@ -15,7 +15,7 @@ impl INode3D for VfxParticleSystem3D {
         match what {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
                 // Compiling the kernels belongs to the loading of a level, not to its first explosion.
-                crate::gpu::particles::start();
+                crate::particles::KERNELS.warm_up();
                 if self.run.is_playing || in_editor() {
                     self.enlist();
                 }

@@ -120,7 +120,7 @@ checked_class! {
 
         /// Emitted when no emitter emits any more and the last particle has died. The system has then stopped.
         #[signal]
-        fn finished();
+        pub fn finished();
     }
 }
 

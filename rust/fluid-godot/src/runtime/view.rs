@@ -1,37 +1,51 @@
 //! The buffers and cameras of the viewport that Godot is drawing.
 
-use fluid_core::liquid::Camera;
-use glam::{Mat4, Vec4};
+use fluid_gpu::{Recording, Resource};
+use glam::{Mat4, UVec2, Vec4};
 use godot::classes::rendering_device::{DataFormat, TextureSamples};
 use godot::classes::{RenderData, RenderSceneBuffersRd, RenderSceneData, RenderingServer};
 use godot::prelude::*;
 
-use super::device;
+use super::profiler;
 use crate::convert::{mat4, uvec2};
+use crate::gpu;
 
-pub struct Canvas {
+pub struct View {
     buffers: Gd<RenderSceneBuffersRd>,
     scene: Gd<RenderSceneData>,
-    pub target: Rid,
+    pub(super) target: Rid,
     pub from_world: Mat4,
 }
 
-/// One of a viewport's views. A headset has two.
+/// One of a viewport's eyes. A headset has two.
 pub struct Eye {
-    pub camera: Camera,
-    pub samples: TextureSamples,
-    /// The attachments that transparent objects are drawn into next.
-    pub color: Rid,
-    pub depth: Rid,
+    /// To Vulkan's clip space, with depth reversed.
+    pub projection: Mat4,
+    /// In pixels.
+    pub size: UVec2,
+    /// Per pixel.
+    pub samples: u32,
+    /// What white is in the colour buffer.
+    pub white: f32,
+    color: Rid,
+    depth: Rid,
     resolved: Rid,
 }
 
-impl Canvas {
-    pub fn of(data: Gd<RenderData>) -> Option<Self> {
+impl View {
+    pub(super) fn of(data: Gd<RenderData>) -> Option<Self> {
         let buffers: Gd<RenderSceneBuffersRd> = data.get_render_scene_buffers()?.try_cast().ok()?;
         let scene = data.get_render_scene_data()?;
         let from_world = mat4(scene.get_cam_transform()).inverse();
         Some(Self { target: buffers.get_render_target(), buffers, scene, from_world })
+    }
+
+    /// Runs what `record` records. Each call can use the transient memory of the one before.
+    pub fn run(&self, record: impl FnOnce(&mut Recording)) {
+        let mut recording = gpu::new_recording();
+        record(&mut recording);
+        profiler::add_view_dispatches(recording.dispatch_count());
+        gpu::submit_here(recording);
     }
 
     pub fn eyes(&self) -> impl Iterator<Item = Eye> {
@@ -45,15 +59,10 @@ impl Canvas {
             let columns = self.scene.get_view_projection(view).cols;
             let [x, y, z, w] = columns.map(|column| Vec4::from_array(column.to_array()));
             Eye {
-                camera: Camera {
-                    from_world: self.from_world,
-                    projection: Mat4::from_cols(x, y, z, w),
-                    screen: uvec2(buffers.get_internal_size()),
-                    samples: 1 << samples.ord(),
-                    white,
-                }
-                .straightened(),
-                samples,
+                projection: Mat4::from_cols(x, y, z, w),
+                size: uvec2(buffers.get_internal_size()),
+                samples: 1 << samples.ord(),
+                white,
                 color: buffers.get_color_layer_ex(view).msaa(multisampled).done(),
                 depth: buffers.get_depth_layer_ex(view).msaa(multisampled).done(),
                 resolved: buffers.get_color_layer(view),
@@ -63,12 +72,19 @@ impl Canvas {
 }
 
 impl Eye {
-    /// The Mobile renderer resolves its samples again only if it has something transparent to draw.
+    /// The colour and the depth that transparent objects are drawn into next.
+    pub fn attachments(&self) -> [Resource; 2] {
+        [self.color, self.depth].map(|texture| Resource::Attachment(texture.to_u64()))
+    }
+
+    /// Call after drawing. The Mobile renderer resolves its samples again only if it has something transparent to draw.
     pub fn finish(&self) {
+        let server = RenderingServer::singleton();
         if self.color != self.resolved
-            && RenderingServer::singleton().get_current_rendering_method() == "mobile"
+            && server.get_current_rendering_method() == "mobile"
+            && let Some(mut device) = server.get_rendering_device()
         {
-            device().texture_resolve_multisample(self.color, self.resolved);
+            device.texture_resolve_multisample(self.color, self.resolved);
         }
     }
 }

@@ -1,30 +1,28 @@
 //! The owner of one simulation's memory on the GPU.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::mpsc;
-
-use fluid_core::{Fields, FieldsId, Layout, Texture};
+use fluid_core::{Fields, Layout, Texture};
 use godot::classes::image::Format;
 use godot::classes::rendering_server::CanvasTextureChannel;
 use godot::classes::{Image, RenderingServer};
 use godot::prelude::*;
 
-use super::texture::View;
-use super::{run_waiting, with_backend, with_waiting};
+use crate::gpu::{self, Allocation, TextureView, Timing};
 
 /// A set of fields. Dropping it frees them.
 pub struct Buffers {
     fields: Fields,
     /// What a canvas item draws: the ink, with the velocity in the specular channel.
     canvas_texture: Rid,
-    views: Vec<View>,
+    // Objects are dropped in this order, each before what it refers to.
+    _views: [TextureView; 2],
+    _allocation: Allocation,
 }
 
 impl Buffers {
     pub fn new(layout: Layout) -> Self {
-        static NEXT_ID: AtomicU32 = AtomicU32::new(0);
-        let fields = Fields { id: FieldsId(NEXT_ID.fetch_add(1, Ordering::Relaxed)), layout };
-        with_backend(move |backend| backend.create(fields));
+        crate::scheduler::KERNELS.warm_up();
+        let (fields, allocation) =
+            Allocation::new(Timing::AtOnce, |recording| Fields::create(recording, layout));
 
         let mut server = RenderingServer::singleton();
         let canvas_texture = server.canvas_texture_create();
@@ -33,12 +31,12 @@ impl Buffers {
             (CanvasTextureChannel::SPECULAR, Texture::Velocity),
         ];
         let views = channels.map(|(channel, texture)| {
-            let mut view = View::new();
-            view.show(Some((fields.id, texture)));
+            let mut view = TextureView::new();
+            view.show(Some(fields.texture(texture)));
             server.canvas_texture_set_channel(canvas_texture, channel, view.rid());
             view
         });
-        Self { fields, canvas_texture, views: views.into() }
+        Self { fields, canvas_texture, _views: views, _allocation: allocation }
     }
 
     pub fn fields(&self) -> Fields {
@@ -51,20 +49,14 @@ impl Buffers {
 
     /// A copy of a texture, in half floats. It waits for the GPU; `None` without one.
     pub fn read(&self, texture: Texture) -> Option<Gd<Image>> {
-        let (sender, receiver) = mpsc::channel();
-        let id = self.fields.id;
-        run_waiting();
-        with_backend(move |backend| drop(sender.send(backend.read(id, texture))));
+        let bytes = Some(gpu::read(self.fields.texture(texture), None)).filter(|bytes| !bytes.is_empty())?;
         let size = self.fields.layout.size_of(texture).as_ivec2();
-        Image::create_from_data(size.x, size.y, false, Format::RGBAH, &receiver.recv().ok()?.into())
+        Image::create_from_data(size.x, size.y, false, Format::RGBAH, &bytes.into())
     }
 }
 
 impl Drop for Buffers {
     fn drop(&mut self) {
         RenderingServer::singleton().free_rid(self.canvas_texture);
-        self.views.clear();
-        let id = self.fields.id;
-        with_waiting(move |waiting| waiting.destroy(id));
     }
 }

@@ -1,0 +1,4 @@
+//! What everything else builds on.
+
+pub mod engine;
+pub mod relay;

@@ -1,0 +1,98 @@
+//! Holds the systems, and runs them once a frame. It knows none of their nodes.
+
+mod compositor;
+mod frame;
+mod profiler;
+mod view;
+mod viewport_order;
+
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub use self::compositor::Compositor;
+pub use self::frame::{Frame, is_drawn, shows_late, start};
+pub use self::view::{Eye, View};
+pub use self::viewport_order::{MIN_VIEWPORT_SIZE, ReadViewport, draw_once_before};
+use crate::gpu::Kernels;
+
+/// A family of nodes, and what they share. Its methods are the phases of a frame, which `frame.rs` puts in order.
+///
+/// They take `&self`, as a script may run in the middle of any of them, and call any node.
+pub trait System: Any {
+    /// The classes of the nodes that need its kernels, and those kernels.
+    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
+        None
+    }
+
+    /// Whether it needs the next frame, even if nothing else in the game changes.
+    fn is_busy(&self) -> bool {
+        false
+    }
+
+    /// A physics tick begins, and no node has moved in it yet.
+    fn begin_tick(&self) {}
+
+    /// Reads its nodes, which every script has moved by now, and records their step.
+    fn simulate(&self, _frame: &mut Frame) {}
+
+    /// The frame's recording has run, so what it read can be let go.
+    fn release(&self) {}
+
+    /// Emits the frame's signals. Any handler may free any node.
+    fn announce(&self) {}
+
+    /// Says what it draws into each viewport.
+    fn draw(&self, _compositor: &mut Compositor) {}
+
+    /// Drops all that it holds, as the engine is about to go.
+    fn shut_down(&self);
+}
+
+#[derive(Default)]
+struct Runtime {
+    /// In the order in which they take part in each phase.
+    systems: RefCell<Vec<(TypeId, Rc<dyn System>)>>,
+    frames: frame::Frames,
+}
+
+thread_local! {
+    static RUNTIME: Runtime = Runtime::default();
+}
+
+/// Adds a system. It takes part in each phase after those that were added before it.
+pub fn register<T: System + Default>() {
+    system::<T>();
+}
+
+/// The system of this type. Nodes can be made and freed on other threads, and find an empty one there.
+pub fn system<T: System + Default>() -> Rc<T> {
+    let system: Rc<dyn Any> = RUNTIME.with(|runtime| {
+        let known =
+            runtime.systems.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|it| it.1.clone());
+        known.unwrap_or_else(|| {
+            let new = Rc::new(T::default());
+            runtime.systems.borrow_mut().push((TypeId::of::<T>(), new.clone()));
+            new
+        })
+    });
+    system.downcast().expect("it is filed under its type")
+}
+
+fn systems() -> impl Iterator<Item = Rc<dyn System>> {
+    (0..).map_while(|index| {
+        RUNTIME.with(|runtime| runtime.systems.borrow().get(index).map(|it: &(_, Rc<_>)| it.1.clone()))
+    })
+}
+
+/// Compiles the kernels that a node of this class needs, if it needs any.
+pub fn warm_up_for(class: &str) {
+    let needed =
+        systems().filter_map(|system| system.kernels()).filter(|(classes, _)| classes.contains(&class));
+    needed.for_each(|(_, kernels)| kernels.warm_up());
+}
+
+pub fn shut_down() {
+    frame::stop();
+    systems().collect::<Vec<_>>().iter().rev().for_each(|system| system.shut_down());
+}
