@@ -6,7 +6,7 @@
 import package::particles::lib::input::{
     CENSUS, LIVE_COUNT, ROUNDS, THREADS, begin, counts, now, order, slot_of, survivors_of,
 };
-import package::particles::lib::sums::prefix_sums;
+import package::common::scan::prefix_sums;
 import package::particles::lib::motion::{advance_slot, room_for_births};
 import package::particles::lib::draw::{draw_instances, write_instance};
 import package::particles::lib::keys::{DIGITS, NO_KEY, row_of, short_key};

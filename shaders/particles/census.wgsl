@@ -2,7 +2,7 @@
 // in a fixed order. Reads `lives`, and writes the start of `counts`.
 
 import package::particles::lib::input::{CENSUS, THREADS, begin, counts, report, survivors_of};
-import package::particles::lib::sums::{prefix_sums, sum_of};
+import package::common::scan::{prefix_sums, sum_of};
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {

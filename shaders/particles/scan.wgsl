@@ -2,7 +2,7 @@
 // Reads and writes one of the sort's tables in `counts`, and puts each row's total at its end.
 
 import package::particles::lib::input::{THREADS, begin, call, counts, now};
-import package::particles::lib::sums::prefix_sums;
+import package::common::scan::prefix_sums;
 import package::particles::lib::keys::row_of;
 
 @compute @workgroup_size(THREADS)

@@ -6,7 +6,7 @@
 import package::particles::lib::input::{
     BLOCK, ROUNDS, THREADS, begin, call, counts, lives, now, order, particles, slot_of,
 };
-import package::particles::lib::sums::prefix_sums;
+import package::common::scan::prefix_sums;
 import package::particles::lib::draw::{draw_instances, write_instance};
 import package::particles::lib::keys::{DIGITS, FEW_BLOCKS, NO_KEY, row_of};
 

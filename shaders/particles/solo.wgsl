@@ -4,7 +4,7 @@
 import package::particles::lib::input::{
     BLOCK, ROUNDS, THREADS, begin, lives, now, particles, report, slot_of, survivors_of,
 };
-import package::particles::lib::sums::{prefix_sums, sum_of};
+import package::common::scan::{prefix_sums, sum_of};
 import package::particles::lib::motion::{advance_slot, room_for_births};
 import package::particles::lib::draw::{draw_instances, write_instance};
 import package::particles::lib::keys::distance_bits;

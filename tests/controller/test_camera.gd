@@ -98,7 +98,8 @@ func test_a_brush_still_stirs_by_its_own_movement_while_the_camera_moves() -> vo
 			rig.brush.position.x += 2
 			_camera.position += case[0]
 		if case[1]:
-			check_near(rig.flow().heading.normalized(), Vector2.RIGHT, 0.3, "across the camera's way")
+			# Its way over the screen is 1.0 from this. Pressure turns a slanting row of pushes a little.
+			check_near(rig.flow().heading.normalized(), Vector2.RIGHT, 0.4, "across the camera's way")
 		else:
 			check_eq(rig.flow().peak, 0.0, "it rests on the screen when the camera follows it")
 

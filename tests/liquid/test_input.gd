@@ -105,6 +105,48 @@ func test_a_buffer_that_is_freed_in_use_draws_nothing_and_says_so_once() -> void
 	check_eq(await _drawn(), [true, true, true])
 
 
+func test_a_growing_count_does_not_wait_for_the_gpu() -> void:
+	stage([], DARK)
+	var buffer := _buffer(_packed(POINTS))
+	var answers := []
+	# Any wait for the GPU delivers this at once.
+	RenderingServer.get_rendering_device().buffer_get_data_async(buffer, answers.append)
+	for count: int in [1, 2, 3]:
+		check_eq(liquid.set_data_buffer_gpu(buffer, count), OK)
+	check_eq(answers.size(), 0)
+	check_eq(await _drawn(), [true, true, true])
+	liquid.particle_count = 0
+	RenderingServer.get_rendering_device().free_rid(buffer)
+
+
+func test_checking_a_buffer_does_not_mute_other_threads() -> void:
+	stage([], DARK)
+	var buffer := RenderingServer.get_rendering_device().storage_buffer_create(16 * 500)
+	var seen := {"done": false, "muted": false}
+	var watcher := Thread.new()
+	watcher.start(
+		func() -> void:
+			while not seen.done:
+				seen.muted = seen.muted or not Engine.print_error_messages
+	)
+	for count: int in 500:
+		liquid.set_data_buffer_gpu(buffer, count + 1)
+	seen.done = true
+	watcher.wait_to_finish()
+	check(not seen.muted)
+	liquid.particle_count = 0
+	RenderingServer.get_rendering_device().free_rid(buffer)
+
+
+func test_the_profiler_counts_a_liquids_passes() -> void:
+	stage(POINTS, DARK)
+	await frames(3)
+	check_greater(FluidProfiler.get_dispatch_count(), 3)
+	liquid.hide()
+	await frames(3)
+	check_eq(FluidProfiler.get_dispatch_count(), 0)
+
+
 func test_a_texture_that_is_no_cubemap_is_refused() -> void:
 	stage(POINTS)
 	expect_message("environment_map cannot be a Texture2DArray")

@@ -195,6 +195,25 @@ func test_the_flow_is_read_where_each_particle_is() -> void:
 	check_less(maxf(ways[1].length(), ways[2].length()), 0.3 * ways[0].x, "in the other corners")
 
 
+func test_the_flow_is_this_frames_while_a_capture_is_live() -> void:
+	var ways: Array[Vector3] = []
+	for captures: bool in [false, true]:
+		var rig := Rig.new(self, {"auto_sleep_enabled": false})
+		if captures:
+			var source := Rig.viewport(self, Vector2i(8, 8))
+			var shape := FluidBrushNode.SHAPE_GLOBAL_TEXTURE
+			rig.add_pen({"brush_shape": shape, "global_texture_viewport_path": source.get_path()})
+		var link := {"flow_controller_path": rig.controller.get_path(), "flow_grip": 1000.0}
+		var emitter := play(burst(1, link))
+		await frames(3)
+		rig.controller.splat(Rig.MIDDLE, 20.0, Color.WHITE, Vector2(100, 0))
+		await frames(1)
+		ways.append(emitter.get_particle_positions()[0])
+		rig.free()
+	check_greater(ways[0].x, 0.001, "in the frame of the splat")
+	check_near(ways[1], ways[0], 0.05 * ways[0].x, "with a capture")
+
+
 func _fountain() -> Dictionary:
 	return {
 		"emission_rate": 200.0,

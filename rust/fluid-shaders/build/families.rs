@@ -6,9 +6,9 @@ pub type Entry = (&'static str, &'static str, &'static [&'static str]);
 /// Each folder under `shaders/`, with its kernels.
 pub const FAMILIES: &[(&str, &[Entry])] = &[
     // The 2D solver.
-    ("fluid", FLUID),
+    ("ink", INK),
     // The 3D liquid's surface.
-    ("liquid", LIQUID),
+    ("liquid_renderer", LIQUID_RENDERER),
     // The 3D particles.
     ("particles", PARTICLES),
     // What the runners need for themselves, and for their tests.
@@ -33,7 +33,7 @@ const PARTICLES: &[Entry] = &[
     ("Scatter", "scatter", &[]),
 ];
 
-const FLUID: &[Entry] = &[
+const INK: &[Entry] = &[
     ("Clear", "clear", &[]),
     ("Resample", "resample", &[]),
     ("PlaceSolids", "place_solids", &[]),
@@ -60,7 +60,7 @@ const FLUID: &[Entry] = &[
     ("Sense", "sense", &[]),
 ];
 
-const LIQUID: &[Entry] = &[
+const LIQUID_RENDERER: &[Entry] = &[
     ("SortParticles", "sort_particles", &[]),
     ("Stretch", "stretch", &[]),
     ("Resolve", "resolve", &[]),

@@ -147,14 +147,13 @@ macro_rules! family {
 }
 
 /// The 2D solver. Its kernels take a [`shared::Call`] as push constants.
-pub mod fluid {
-    include!(concat!(env!("OUT_DIR"), "/fluid.rs"));
+pub mod ink {
+    include!(concat!(env!("OUT_DIR"), "/ink.rs"));
 }
-pub use fluid::{Kernel, shared};
 
 /// The 3D liquid's surface.
-pub mod liquid {
-    include!(concat!(env!("OUT_DIR"), "/liquid.rs"));
+pub mod liquid_renderer {
+    include!(concat!(env!("OUT_DIR"), "/liquid_renderer.rs"));
 }
 
 /// The 3D particles.
@@ -169,5 +168,5 @@ pub mod runner {
 
 /// Every kernel of every family.
 pub fn programs() -> impl Iterator<Item = &'static Program> {
-    [fluid::PROGRAMS, liquid::PROGRAMS, particles::PROGRAMS, runner::PROGRAMS].into_iter().flatten()
+    [ink::PROGRAMS, liquid_renderer::PROGRAMS, particles::PROGRAMS, runner::PROGRAMS].into_iter().flatten()
 }

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use godot::classes::{DisplayServer, Os, RenderingServer};
+use godot::classes::{DisplayServer, Engine, Os, RenderingServer};
+use godot::init::GdextBuild;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
@@ -25,6 +26,15 @@ pub fn is_compatibility() -> bool {
     !(renders_with_device() || is_headless())
 }
 
+/// Whether a viewport with HDR 2D has ten bits a colour and two of alpha, as on Mobile before Godot 4.6.
+pub fn hdr_has_ten_bits() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| {
+        GdextBuild::before_api("4.6")
+            && RenderingServer::singleton().get_current_rendering_method() == "mobile"
+    });
+    *ANSWER
+}
+
 /// Whether Godot leaves this frame out, as while every window is minimised. Asking the display is slow.
 pub fn skips_drawing() -> bool {
     let display = DisplayServer::singleton();
@@ -33,6 +43,11 @@ pub fn skips_drawing() -> bool {
         || !(display.window_can_draw()
             || display.has_additional_outputs()
             || display.get_window_list().as_slice().iter().any(can_draw))
+}
+
+/// The main loop, unless it is no tree or is gone.
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
 /// Has the next frame drawn. In low-processor mode, as in the editor, Godot draws only after a change, and forgets

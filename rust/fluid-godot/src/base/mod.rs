@@ -1,4 +1,11 @@
 //! What everything else builds on.
 
+pub mod convert;
+pub mod diagnostics;
 pub mod engine;
+pub mod gizmo_lines;
+pub mod owned;
+pub mod properties;
 pub mod relay;
+pub mod undo;
+pub mod watch;

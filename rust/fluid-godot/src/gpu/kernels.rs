@@ -7,8 +7,8 @@ use godot::classes::rendering_device::Limit as DeviceLimit;
 use godot::classes::{RenderingDevice, RenderingServer};
 use godot::prelude::*;
 
+use crate::base::diagnostics::warn;
 use crate::base::engine::renders_with_device;
-use crate::complaints::warn;
 
 /// Any thread may use it.
 pub struct Kernels {

@@ -25,8 +25,7 @@ pub use self::imports::{IndirectMultiMesh, UsersBuffer};
 pub use self::kernels::Kernels;
 use self::queue::Queue;
 pub use self::texture::TextureView;
-use crate::base::engine::on_render_thread;
-pub use crate::base::engine::renders_with_device;
+use crate::base::engine::{on_render_thread, renders_with_device};
 
 /// A runner, with a way to show its textures in Godot. It lives on one thread.
 trait Backend: Runner {

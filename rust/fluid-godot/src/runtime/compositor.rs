@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::View;
 use crate::base::engine::on_render_thread;
-use crate::capture::Owned;
+use crate::base::owned::Owned;
 
 /// What is drawn into a viewport, on the render thread, between its opaque and its transparent objects.
 type Pass = (Rid, Box<dyn Fn(&View) + Send>);

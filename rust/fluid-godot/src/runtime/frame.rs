@@ -11,8 +11,8 @@ use super::viewport_order::ViewportOrder;
 use super::{Compositor, RUNTIME, ReadViewport, profiler, systems};
 use crate::base::engine::{is_headless, redraw, renders_with_device, skips_drawing};
 use crate::base::relay::Relay;
-use crate::clock;
 use crate::gpu::{self, Timing};
+use crate::runtime::clock;
 
 /// What the systems hand over in one frame.
 pub struct Frame {

@@ -1,14 +1,18 @@
 //! Holds the systems, and runs them once a frame. It knows none of their nodes.
 
+pub mod clock;
 mod compositor;
 mod frame;
+pub mod preview;
 mod profiler;
 mod view;
 mod viewport_order;
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+
+use godot::prelude::*;
 
 pub use self::compositor::Compositor;
 pub use self::frame::{Frame, is_drawn, shows_late, start};
@@ -54,6 +58,10 @@ struct Runtime {
     /// In the order in which they take part in each phase.
     systems: RefCell<Vec<(TypeId, Rc<dyn System>)>>,
     frames: frame::Frames,
+    /// The nodes under which time is stepped, each with the seconds that the next frame is to simulate.
+    stepped: RefCell<Vec<(InstanceId, f64)>>,
+    /// The root of the scene that the editor previews, and the preview's state.
+    previewed: Cell<Option<(InstanceId, preview::PreviewState)>>,
 }
 
 thread_local! {

@@ -7,7 +7,7 @@ use godot::classes::{RenderData, RenderSceneBuffersRd, RenderSceneData, Renderin
 use godot::prelude::*;
 
 use super::profiler;
-use crate::convert::{mat4, uvec2};
+use crate::base::convert::{mat4, uvec2};
 use crate::gpu;
 
 pub struct View {

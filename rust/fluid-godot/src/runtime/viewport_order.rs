@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::Compositor;
 use crate::base::engine::renders_with_device;
-use crate::capture::Owned;
+use crate::base::owned::Owned;
 use crate::gpu;
 
 /// Godot does not draw a smaller viewport.

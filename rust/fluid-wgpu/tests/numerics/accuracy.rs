@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use fluid_core::{Edge, Settings, Texture};
+use fluid_sim::ink::{Edge, Settings, Texture};
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::lab::{Lab, grid};

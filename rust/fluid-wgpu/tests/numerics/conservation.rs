@@ -1,6 +1,6 @@
 //! Flows move ink without making or destroying it.
 
-use fluid_core::{BrushInput, Contact, Edge, ForceInput, ForceMode, ForceShape, Settings};
+use fluid_sim::ink::{BrushInput, Contact, Edge, ForceInput, ForceMode, ForceShape, Settings};
 use glam::{Affine2, UVec2, Vec2, Vec4};
 
 use crate::lab::{Lab, grid};

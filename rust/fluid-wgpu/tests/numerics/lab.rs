@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
-use fluid_core::*;
 use fluid_gpu::{Id, Recording, Runner as _};
-use fluid_shaders::shared::{PLANE_MOVED, PLANE_PRESSURE, PLANE_SOLID, PLANE_STATE};
+use fluid_shaders::ink::shared::{PLANE_MOVED, PLANE_PRESSURE, PLANE_SOLID, PLANE_STATE};
+use fluid_sim::ink::*;
 use fluid_wgpu::Runner;
 use glam::{UVec2, Vec2, Vec4};
 use half::f16;
@@ -27,7 +27,7 @@ pub fn run<R>(record: impl FnOnce(&mut Recording) -> R) -> R {
     result
 }
 
-/// The paper's pixels are the ink's texels.
+/// The domain's pixels are the ink's texels.
 pub struct Lab {
     pub settings: Settings,
     pub area: Area,

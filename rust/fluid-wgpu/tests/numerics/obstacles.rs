@@ -1,6 +1,6 @@
 //! Flow around solids.
 
-use fluid_core::*;
+use fluid_sim::ink::*;
 use glam::{Affine2, UVec2, Vec2, Vec4};
 
 use crate::lab::{Lab, grid};

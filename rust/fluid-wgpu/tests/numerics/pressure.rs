@@ -1,6 +1,6 @@
 //! How much divergence the pressure solve leaves.
 
-use fluid_core::{BrushInput, Contact, Edge, Settings};
+use fluid_sim::ink::{BrushInput, Contact, Edge, Settings};
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::lab::Lab;

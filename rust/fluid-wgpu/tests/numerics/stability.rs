@@ -1,7 +1,7 @@
 //! No setting that the inspector offers makes the fields blow up.
 
-use fluid_core::*;
-use fluid_shaders::shared::MAX_DENSITY;
+use fluid_shaders::ink::shared::MAX_DENSITY;
+use fluid_sim::ink::*;
 use glam::{Affine2, UVec2, Vec2, Vec4};
 
 use crate::lab::Lab;

@@ -14,8 +14,8 @@ use godot::prelude::*;
 use self::pictures::Stills;
 use self::screen::Screen;
 use super::Backend;
+use crate::base::diagnostics::warn;
 use crate::base::engine::is_headless;
-use crate::complaints::warn;
 
 pub struct Fallback {
     stills: Stills,

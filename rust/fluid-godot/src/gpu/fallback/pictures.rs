@@ -8,8 +8,8 @@ use godot::classes::image::Format;
 use godot::classes::{GradientTexture1D, GradientTexture2D, Image, RenderingServer, Texture2D};
 use godot::prelude::*;
 
-use crate::convert::uvec2;
-use crate::watch::Watch;
+use crate::base::convert::uvec2;
+use crate::base::watch::Watch;
 
 /// The classes whose pixels stay until they, or their gradient, emit `changed`.
 const STILL: [&str; 9] = [

@@ -26,7 +26,7 @@ const PREWARMED: &str = "sets: 1 prewarmed, 1 created, 1 in use";
 const CREDITED: [&str; 5] =
     ["\ngodot-core ", "\nwgpu ", "\nlibloading ", "Simonas Kazlauskas", "Mozilla Public License Version 2.0"];
 /// What only builds the library, and the project's own code.
-const NOT_CREDITED: [&str; 3] = ["\nxshell ", "\nwesl ", "\nfluid-core "];
+const NOT_CREDITED: [&str; 3] = ["\nxshell ", "\nwesl ", "\nfluid-sim "];
 
 pub fn run(trial: &Trial, report: &mut Report) -> Result<()> {
     let project = trial.fresh_project("unzipped", WITH_PLUGIN)?;

@@ -1,0 +1,92 @@
+//! What the controller does when the engine calls.
+
+use godot::classes::Engine;
+use godot::classes::notify::CanvasItemNotification as Notification;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+
+use super::FluidSimulationController;
+use crate::runtime::clock::UnscaledClock;
+use crate::scene::drawn;
+use crate::systems::ink::{Member, Membership};
+
+// Notifications rather than `ready` and the like, which a script that extends the class would replace.
+#[godot_api]
+impl INode2D for FluidSimulationController {
+    fn on_notification(&mut self, what: Notification) {
+        match what {
+            Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if self.base().is_inside_tree() => {
+                self.rejoin()
+            }
+            Notification::EXIT_TREE => {
+                self.display.fed.clear();
+                self.leave();
+                crate::systems::ink::pool::note_departure(self.base().instance_id());
+            }
+            Notification::DRAW => self.draw_ink(),
+            Notification::PREDELETE => self.give_back_buffers(),
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        crate::base::properties::hide_if(property, |name| self.ignores(name));
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings().iter().map(GString::from).collect()
+    }
+}
+
+impl FluidSimulationController {
+    /// Starts or stops running, on entering the tree and with the editor's preview.
+    pub fn rejoin(&mut self) {
+        self.leave();
+        self.membership = Membership::join(Member::Controller(self.to_gd()));
+        self.state.parallax = drawn::parallax_above(&self.base());
+        self.state.grouped = drawn::ancestors(&self.base()).any(|item| item.is_class("CanvasGroup"));
+        self.keep_clock();
+        if self.membership.is_some() {
+            self.state.lift_brushes();
+            if !self.use_deferred_init {
+                self.state.start(self.layout(), self.pressure_iterations);
+            }
+        }
+    }
+
+    /// In the editor it keeps nothing while it does not run.
+    fn leave(&mut self) {
+        (self.state.clock, self.state.parallax) = (None, None);
+        if self.membership.take().is_some() && Engine::singleton().is_editor_hint() {
+            self.erase();
+            self.state.release();
+            self.state.clear();
+            self.state.awake = false;
+        }
+    }
+
+    /// Lets go of its buffers and its ink while it is out of the tree.
+    pub fn give_back_buffers(&mut self) {
+        // Godot reports a material that is freed while an item has it. One that never ran may be on a thread.
+        if self.state.simulation().is_some() {
+            self.erase();
+        }
+        self.state.release();
+    }
+
+    pub(super) fn changed(&mut self, _property: &str) {
+        self.keep_clock();
+        self.schedule();
+    }
+
+    fn keep_clock(&mut self) {
+        let wanted = self.ignore_time_scale && self.membership.is_some();
+        if wanted != self.state.clock.is_some() {
+            self.state.clock = wanted.then(|| UnscaledClock::new(&self.base())).flatten();
+        }
+    }
+
+    pub(super) fn schedule(&self) {
+        self.membership.iter().for_each(Membership::schedule);
+    }
+}

@@ -1,0 +1,52 @@
+//! The controller's settings as the solver takes them.
+
+use fluid_sim::ink::{Edge, Settings, artistic};
+use glam::Vec2;
+use godot::prelude::*;
+
+use super::{Domain, FluidSimulationController};
+use crate::base::convert::vec2;
+use crate::runtime::preview::{self, View};
+
+/// Ink this thin changes no 8-bit pixel.
+const INVISIBLE: f64 = 0.002;
+
+impl FluidSimulationController {
+    pub(super) fn settings(&self, domain: &Domain) -> Settings {
+        let edge = match self.boundary_mode {
+            Self::BOUNDARY_WALLS => Edge::Slip,
+            Self::BOUNDARY_WRAP => Edge::Wrap,
+            _ => Edge::Open,
+        };
+        let down = domain.from_global.transform_vector2(Vec2::Y).normalize_or_zero();
+        let wind = domain.from_global.transform_vector2(vec2(self.wind)) / domain.area.unit();
+        Settings {
+            edges: [edge; 4],
+            shows_pressure: preview::state_for(&self.base())
+                .is_some_and(|preview| preview.view == View::Pressure),
+            pressure_iterations: self.pressure_iterations as u32,
+            pressure_retention: self.pressure_dissipation as f32,
+            viscosity: artistic::viscosity(self.viscosity as f32),
+            confinement: artistic::confinement(self.curl_strength as f32),
+            idle_confinement: self.curl_idle_scale as f32,
+            idle_drag: artistic::decay_rate(self.idle_velocity_damping as f32),
+            max_speed: self.max_velocity as f32,
+            still_below: self.velocity_floor as f32,
+            clear_below: self.dye_hard_clear_threshold as f32,
+            evaporation: self.dye_evaporation as f32,
+            distance_decay: artistic::extra_decay(self.decay_distance_factor as f32),
+            speed_decay: artistic::extra_decay(self.decay_velocity_factor as f32),
+            lift: -down * artistic::gravity(self.buoyancy as f32),
+            cooling: self.cooling as f32,
+            weight: down * artistic::gravity(self.ink_weight as f32),
+            wind: wind.normalize_or_zero() * wind.length().min(self.max_velocity as f32),
+            // A low gain may be a fade that is tweened back, so it does not count as the ink being gone.
+            visible_above: (self.dye_alpha_cutoff.max(INVISIBLE) / self.dye_alpha_gain.max(1.0)) as f32,
+        }
+    }
+
+    /// A fitted area's edges are the window's, where a cut cannot be seen.
+    pub(super) fn fades_at_edges(&self) -> bool {
+        self.boundary_mode == Self::BOUNDARY_OPEN && !self.auto_fit_to_window
+    }
+}

@@ -1,0 +1,91 @@
+//! Draws a world's liquids into one viewport, on the render thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use fluid_sim::liquid_renderer::{Camera, Lighting, Look, Particles, Plan, Reflection, Surroundings};
+use glam::{Mat3, Mat4, Vec3};
+use godot::classes::RenderingServer;
+use godot::prelude::*;
+
+use crate::runtime::{Eye, View};
+
+/// One liquid in one frame.
+pub struct Liquid {
+    pub look: Look,
+    pub particles: Particles,
+    /// Whether a view has found this frame's ellipsoids.
+    pub is_stretched: AtomicBool,
+    pub to_world: Mat4,
+    /// In the world. Liquids are drawn from far to near by it.
+    pub middle: Vec3,
+    pub layers: u32,
+    /// Towards the sun, in place of the scene's.
+    pub sun_direction: Option<Vec3>,
+    pub reflection: Reflection,
+    pub cubemap: Option<Rid>,
+}
+
+/// What one viewport draws.
+pub struct Pass {
+    pub liquids: Vec<Arc<Liquid>>,
+    pub light: Lighting,
+    /// The viewport that holds the sky which `light` tints, and a flag that is raised when it is read.
+    pub mirror: Option<(Rid, Arc<AtomicBool>)>,
+}
+
+impl Pass {
+    pub fn draw(&self, view: &View) {
+        let mut liquids: Vec<_> = self.liquids.iter().collect();
+        let height = |liquid: &Liquid| view.from_world.transform_point3(liquid.middle).z;
+        liquids.sort_by(|a, b| height(a).total_cmp(&height(b)));
+        let panorama = self.mirror.as_ref().map(|(mirror, used)| {
+            used.store(true, Relaxed);
+            RenderingServer::singleton().viewport_get_texture(*mirror).to_u64()
+        });
+        view.run(|recording| recording.timestamp("fluid_fx:liquid_begin"));
+        for eye in view.eyes() {
+            let (camera, [color, depth]) = (camera_of(view, &eye), eye.attachments());
+            for liquid in &liquids {
+                let around =
+                    Surroundings { color, depth, panorama, cubemap: liquid.cubemap.map(Rid::to_u64) };
+                let uniforms = camera.view(&liquid.look, liquid.to_world, &liquid.light(self.light));
+                view.run(|recording| {
+                    liquid.plan(Plan::new(recording, liquid.particles, &uniforms, &around), &camera)
+                });
+            }
+            eye.finish();
+        }
+        view.run(|recording| recording.timestamp("fluid_fx:liquid_end"));
+    }
+}
+
+fn camera_of(view: &View, eye: &Eye) -> Camera {
+    let Eye { projection, size, samples, white, .. } = *eye;
+    Camera { from_world: view.from_world, projection, screen: size, samples, white }.straightened()
+}
+
+impl Liquid {
+    pub fn reflects_sky(&self) -> bool {
+        self.reflection == Reflection::Panorama
+    }
+
+    fn plan(&self, mut plan: Plan, camera: &Camera) {
+        if let Some(anisotropy) = self.look.anisotropy.filter(|_| !self.is_stretched.swap(true, Relaxed)) {
+            plan.stretch(anisotropy, self.to_world);
+        }
+        plan.draw(&self.look, camera);
+    }
+
+    /// The scene's light with this liquid's own choices.
+    fn light(&self, scene: Lighting) -> Lighting {
+        let mut light = Lighting { reflection: self.reflection, ..scene };
+        if let Some(direction) = self.sun_direction {
+            (light.sun_direction, light.sun_color) = (direction, Vec3::ONE);
+        }
+        if self.reflection == Reflection::Cubemap {
+            (light.sky_tint, light.to_sky) = (Vec3::ONE, Mat3::IDENTITY);
+        }
+        light
+    }
+}

@@ -1,0 +1,130 @@
+//! The liquid renderer as a system: it gathers the liquids before each frame is drawn, with the cameras that see them.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use godot::classes::{Viewport, World3D};
+use godot::prelude::*;
+
+use super::FluidRenderer3D;
+use super::light::lighting;
+use super::mirror::Mirror;
+use super::pass::{Liquid, Pass};
+use crate::base::engine::redraw;
+use crate::base::relay::Relay;
+use crate::gpu::{self, Kernels};
+use crate::runtime::{self, Compositor, System};
+use crate::scene::cameras::viewports;
+use crate::scene::environment::environment_of;
+use crate::scene::lights::Suns;
+
+pub static KERNELS: Kernels = Kernels::on_device("liquids", fluid_shaders::liquid_renderer::PROGRAMS);
+
+#[derive(Default)]
+pub struct LiquidRenderer {
+    liquids: RefCell<Vec<InstanceId>>,
+    /// While a liquid is in the tree.
+    suns: RefCell<Option<(Suns, Relay)>>,
+    /// By the viewport that reflects each.
+    mirrors: RefCell<HashMap<Rid, Mirror>>,
+    /// The viewports that drew liquids in the last frame.
+    viewers: RefCell<Vec<Rid>>,
+}
+
+/// A liquid's place among those that are drawn. Dropping it takes the liquid off.
+pub struct Place(InstanceId);
+
+impl Place {
+    pub fn take(liquid: &Gd<Node3D>) -> Self {
+        runtime::start(liquid);
+        KERNELS.warm_up();
+        let (renderer, tree) = (runtime::system::<LiquidRenderer>(), liquid.get_tree());
+        renderer.liquids.borrow_mut().push(liquid.instance_id());
+        let notice = |node: Gd<Node>| {
+            let renderer = runtime::system::<LiquidRenderer>();
+            renderer.suns.borrow_mut().iter_mut().for_each(|(suns, _)| suns.notice(node.clone()));
+        };
+        let listen = || (Suns::new(&tree), Relay::with_argument(&tree, "node_added", notice));
+        renderer.suns.borrow_mut().get_or_insert_with(listen);
+        redraw();
+        Self(liquid.instance_id())
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let renderer = runtime::system::<LiquidRenderer>();
+        renderer.liquids.borrow_mut().retain(|id| *id != self.0);
+        if renderer.liquids.borrow().is_empty() {
+            drop((renderer.suns.take(), renderer.mirrors.take()));
+        }
+        redraw();
+    }
+}
+
+type Liquids = Vec<(Gd<World3D>, Arc<Liquid>)>;
+
+impl System for LiquidRenderer {
+    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
+        Some((&["FluidRenderer3D"], &KERNELS))
+    }
+
+    fn draw(&self, compositor: &mut Compositor) {
+        let nodes: Vec<_> = self
+            .liquids
+            .borrow()
+            .iter()
+            .flat_map(|id| Gd::<FluidRenderer3D>::try_from_instance_id(*id))
+            .collect();
+        let snapshot =
+            |mut node: Gd<FluidRenderer3D>| node.get_world_3d().zip(node.bind_mut().snapshot().map(Arc::new));
+        let liquids: Liquids = nodes.iter().cloned().filter_map(snapshot).collect();
+        let (mut old_mirrors, mut viewers) = (self.mirrors.take(), Vec::new());
+        if !liquids.is_empty() {
+            let viewports = viewports(&nodes[0]).into_iter();
+            viewers
+                .extend(viewports.filter_map(|it| self.draw_in(&it, &liquids, &mut old_mirrors, compositor)));
+        }
+        if self.viewers.replace(viewers).iter().any(|viewport| !self.viewers.borrow().contains(viewport)) {
+            gpu::trim();
+        }
+    }
+
+    fn shut_down(&self) {
+        drop((self.liquids.take(), self.suns.take(), self.mirrors.take()));
+    }
+}
+
+impl LiquidRenderer {
+    /// Returns the viewport's RID, if it sees any of the liquids.
+    fn draw_in(
+        &self,
+        viewport: &Gd<Viewport>,
+        liquids: &Liquids,
+        old_mirrors: &mut HashMap<Rid, Mirror>,
+        compositor: &mut Compositor,
+    ) -> Option<Rid> {
+        let (camera, world) = (viewport.get_camera_3d()?, viewport.find_world_3d()?);
+        let seen = liquids
+            .iter()
+            .filter(|(home, liquid)| *home == world && liquid.layers & camera.get_cull_mask() != 0);
+        let liquids: Vec<_> = seen.map(|(_, liquid)| liquid.clone()).collect();
+        liquids.first()?;
+        let (environment, rid) = (environment_of(viewport), viewport.get_viewport_rid());
+        let (mut light, sky) =
+            lighting(self.suns.borrow().as_ref()?.0.first(&camera, &world), environment.as_ref());
+        light.has_alpha = viewport.has_transparent_background();
+        let reflected = sky.filter(|_| liquids.iter().any(|liquid| liquid.reflects_sky()));
+        let mirror = reflected.zip(environment).map(|(sky, environment)| {
+            let mut mirror = old_mirrors.remove(&rid).unwrap_or_else(|| Mirror::new(rid));
+            mirror.follow(&camera, world.get_scenario(), &environment, sky);
+            let shown = (mirror.viewport(), mirror.used.clone());
+            self.mirrors.borrow_mut().insert(rid, mirror);
+            shown
+        });
+        let pass = Pass { liquids, light, mirror };
+        compositor.draw_in(rid, &camera, &world, move |view| pass.draw(view));
+        Some(rid)
+    }
+}

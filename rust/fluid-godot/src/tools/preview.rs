@@ -1,0 +1,211 @@
+//! The preview's controls in the 2D view's toolbar, and its clock.
+
+use godot::classes::editor_plugin::CustomControlContainer;
+use godot::classes::{
+    Button, Control, EditorInterface, EditorPlugin, HBoxContainer, IEditorPlugin, OptionButton,
+    RenderingServer,
+};
+use godot::prelude::*;
+
+use super::overlay::edited_nodes;
+use crate::runtime::preview::{self, Motion, PreviewState, View};
+use crate::systems::ink::brush::FluidBrushNode;
+use crate::systems::ink::capture::GroupNoiseCaptureViewport;
+use crate::systems::ink::controller::FluidSimulationController;
+use crate::systems::ink::effect::FluidEffectNode;
+
+/// The seconds between the end of the longest timed brush and the replay: a default ink is gone by then.
+const REST: f64 = 2.0;
+
+const VIEWS: [(View, &str, &str); 5] = [
+    (View::Ink, "Ink", "The effect as the game shows it."),
+    (
+        View::Velocity,
+        "Velocity",
+        "Hue is the direction and brightness the speed. A needle's thick end leads.",
+    ),
+    (View::Pressure, "Pressure", "Orange is high and blue low."),
+    (View::Curl, "Curl", "Orange turns clockwise and blue counter-clockwise."),
+    (View::Heat, "Heat", "Orange is hot and blue cold."),
+];
+const MOTIONS: [(Motion, &str, &str); 4] = [
+    (Motion::Auto, "Auto", "Mouse brushes draw a figure of eight. The others stay with their nodes."),
+    (Motion::All, "Moving", "Every brush draws a figure of eight."),
+    (Motion::Still, "Still", "Every brush stays with its node. Drag the node to paint."),
+    (Motion::Pointer, "Pointer", "Every brush follows the pointer."),
+];
+
+struct Controls {
+    bar: Gd<HBoxContainer>,
+    play: Gd<Button>,
+    /// What only shows during a preview.
+    running: Vec<Gd<Control>>,
+    view: Gd<OptionButton>,
+    motion: Gd<OptionButton>,
+}
+
+/// Plays the edited scene's fluid. The editor adds it by itself.
+#[derive(GodotClass)]
+#[class(tool, init, base = EditorPlugin)]
+struct FluidEditorPreview {
+    controls: Option<Controls>,
+    playing: bool,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl FluidEditorPreview {
+    #[func]
+    fn _play_or_pause(&mut self) {
+        let Some(scene) = EditorInterface::singleton().get_edited_scene_root() else { return };
+        if preview::current().is_none() {
+            preview::replace(Some((scene.instance_id(), PreviewState::default())));
+            rejoin();
+        }
+        self.playing = !self.playing;
+        self.show_state();
+    }
+
+    #[func]
+    fn _clear(&mut self) {
+        change_state(PreviewState::next_round);
+        for node in edited_nodes().into_iter().filter(|node| preview::state_for(node).is_some()) {
+            if let Ok(mut controller) = node.try_cast::<FluidSimulationController>() {
+                controller.call("clear", &[]);
+                controller.queue_redraw();
+            }
+        }
+    }
+
+    #[func]
+    fn _stop(&mut self) {
+        if preview::replace(None).is_some() {
+            rejoin();
+        }
+        self.playing = false;
+        self.show_state();
+    }
+
+    #[func]
+    fn _redraw(&self, _choice: i32) {
+        if let Some(controls) = &self.controls {
+            // The editor only draws a frame after a change to the RenderingServer.
+            RenderingServer::singleton()
+                .canvas_item_set_modulate(controls.bar.get_canvas_item(), Color::WHITE);
+        }
+    }
+}
+
+#[godot_api]
+impl IEditorPlugin for FluidEditorPreview {
+    fn enter_tree(&mut self) {
+        let mut play = self.button("Play", "Play", "Plays or pauses the scene's fluid.", "_play_or_pause");
+        play.set_text("Fluid");
+        let stop = self.button("Stop", "Stop", "Ends the fluid's preview.", "_stop");
+        let clear = self.button("Clear", "Clear", "Removes the ink, and replays timed brushes.", "_clear");
+        let view = self.menu("View", "What is shown of the fluid.", &VIEWS);
+        let motion = self.menu("Motion", "What moves the brushes.", &MOTIONS);
+        let running: Vec<Gd<Control>> =
+            vec![stop.upcast(), clear.upcast(), view.clone().upcast(), motion.clone().upcast()];
+        let mut bar = HBoxContainer::new_alloc();
+        bar.set_name("FluidPreview");
+        bar.hide();
+        bar.add_child(&play);
+        running.iter().for_each(|control| bar.add_child(control));
+        self.base_mut().add_control_to_container(CustomControlContainer::CANVAS_EDITOR_MENU, &bar);
+        self.controls = Some(Controls { bar, play, running, view, motion });
+        self.show_state();
+    }
+
+    fn exit_tree(&mut self) {
+        self._stop();
+        if let Some(Controls { bar, .. }) = self.controls.take() {
+            self.base_mut().remove_control_from_container(CustomControlContainer::CANVAS_EDITOR_MENU, &bar);
+            bar.free();
+        }
+    }
+
+    fn process(&mut self, delta: f64) {
+        let nodes = edited_nodes();
+        let has_fluid = nodes
+            .iter()
+            .any(|node| node.is_class("FluidSimulationController") || node.is_class("VfxWeather"));
+        let edited = EditorInterface::singleton().get_edited_scene_root().map(|scene| scene.instance_id());
+        if preview::current().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
+            self._stop();
+        }
+        let Some(Controls { bar, view, motion, .. }) = &mut self.controls else { return };
+        bar.set_visible(has_fluid);
+        // The toolbar is out of sight while another main screen is shown.
+        let plays = self.playing && bar.is_visible_in_tree();
+        change_state(|preview| {
+            let brushes = nodes.into_iter().flat_map(Gd::try_cast::<FluidBrushNode>);
+            let longest = brushes.map(|brush| brush.bind().emission_time()).fold(0.0, f64::max);
+            let delta = if plays { delta.min(fluid_sim::ink::LONGEST_FRAME.into()) } else { 0.0 };
+            preview.advance(delta, longest + REST);
+            (preview.view, preview.motion) = (chosen(view, &VIEWS), chosen(motion, &MOTIONS));
+        });
+        if plays {
+            self._redraw(0);
+        }
+    }
+}
+
+impl FluidEditorPreview {
+    fn button(&self, name: &str, icon: &str, tooltip: &str, method: &str) -> Gd<Button> {
+        let mut button = Button::new_alloc();
+        button.set_name(name);
+        button.set_theme_type_variation("FlatButton");
+        button.set_tooltip_text(tooltip);
+        set_icon(&mut button, icon);
+        button.connect("pressed", &self.base().callable(method));
+        button
+    }
+
+    fn menu<T>(&self, name: &str, tooltip: &str, choices: &[(T, &str, &str)]) -> Gd<OptionButton> {
+        let mut menu = OptionButton::new_alloc();
+        menu.set_name(name);
+        menu.set_flat(true);
+        menu.set_tooltip_text(tooltip);
+        for (index, (_, label, help)) in (0..).zip(choices) {
+            menu.add_item(*label);
+            menu.set_item_tooltip(index, *help);
+        }
+        menu.connect("item_selected", &self.base().callable("_redraw"));
+        menu
+    }
+
+    fn show_state(&mut self) {
+        let Some(controls) = &mut self.controls else { return };
+        set_icon(&mut controls.play, if self.playing { "Pause" } else { "Play" });
+        controls.running.iter_mut().for_each(|control| control.set_visible(preview::current().is_some()));
+    }
+}
+
+fn set_icon(button: &mut Gd<Button>, name: &str) {
+    let theme = EditorInterface::singleton().get_editor_theme();
+    button.set_button_icon(theme.and_then(|theme| theme.get_icon(name, "EditorIcons")).as_ref());
+}
+
+fn chosen<T: Copy>(menu: &OptionButton, choices: &[(T, &str, &str)]) -> T {
+    choices[menu.get_selected().max(0) as usize].0
+}
+
+fn change_state(change: impl FnOnce(&mut PreviewState)) {
+    if let Some((scene, mut preview)) = preview::current() {
+        change(&mut preview);
+        preview::replace(Some((scene, preview)));
+    }
+}
+
+/// Has the edited nodes start or stop running, as the preview has begun or ended.
+fn rejoin() {
+    for node in edited_nodes() {
+        match_class! { node,
+            mut it @ FluidSimulationController => it.bind_mut().rejoin(),
+            mut it @ FluidBrushNode => it.bind_mut().rejoin(),
+            mut it @ FluidEffectNode => it.bind_mut().rejoin(),
+            mut it @ GroupNoiseCaptureViewport => it.bind_mut().rejoin(),
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Where the particles can be, and about how many there are, without asking the GPU.
+//!
+//! Those born at about the same time form a cohort: a box of positions and a box of velocities. Motion is linear in
+//! both, so moving the boxes' corners as particles keeps every particle inside, also when settings change.
+
+use glam::{Mat3, Vec2, Vec3};
+
+use super::emission::Births;
+use super::settings::shape_bounds;
+use super::{Bounds, Flow, Settings};
+
+/// A cohort takes births for this share of the longest life.
+const COHORT_SHARE: f64 = 1.0 / 8.0;
+/// Only changing the lifetime makes this many. The newest then stays open.
+const MAX_COHORTS: usize = 32;
+/// Sizes are stored in half floats, and positions gather rounding errors.
+const MARGIN: f32 = 1.01;
+/// The kernels' dither leaves a particle a few floats off its path. This is a share of its coordinates.
+const DITHER_MARGIN: f32 = 8.0 * f32::EPSILON;
+
+#[derive(Clone, Copy)]
+struct Cohort {
+    /// Positions are relative to this, as far from the world's origin a frame's way would be rounded off.
+    origin: Vec3,
+    /// As if the air were still.
+    position: Bounds,
+    velocity: Bounds,
+    /// Where a flow can have taken them.
+    carried: Option<Bounds>,
+    first_birth: f64,
+    last_birth: f64,
+    last_death: f64,
+    count: u64,
+    lifetime: Vec2,
+    size: f32,
+}
+
+/// The exact effect of some time under gravity and drag.
+struct Flight {
+    /// The way that a velocity of 1 makes.
+    coast: f32,
+    kept: f32,
+    fall: Vec3,
+    gain: Vec3,
+}
+
+impl Flight {
+    fn new(time: f64, settings: &Settings) -> Self {
+        let drag = f64::from(settings.drag());
+        let (coast, push) = if drag * time < 1e-6 {
+            (time, 0.5 * time * time)
+        } else {
+            let coast = -(-drag * time).exp_m1() / drag;
+            (coast, (time - coast) / drag)
+        };
+        let (fall, gain) = (settings.gravity * push as f32, settings.gravity * coast as f32);
+        Self { coast: coast as f32, kept: (-drag * time).exp() as f32, fall, gain }
+    }
+}
+
+impl Cohort {
+    fn new(births: &Births, now: f64, settings: &Settings) -> Self {
+        let (first, last) = (births.first.pose, births.last.pose);
+        // Between two rotations a point swings out from the chord by at most this share of its distance.
+        let swing = 1.0 - first.rotation.dot(last.rotation).abs().min(1.0);
+        let turned = |local: Bounds| {
+            let local = local.transformed(last.skew);
+            let reach = local.min.abs().max(local.max.abs()).length();
+            let [first, last] = [first, last].map(|pose| local.transformed(Mat3::from_quat(pose.rotation)));
+            first.with(last).grown(Vec3::splat(swing * reach))
+        };
+        let path = Bounds::default().with(Bounds::at(last.position - first.position));
+        let launch = turned(settings.launch());
+        // They have flown for anything from no time to the age of the first.
+        let flight = Flight::new((now - births.first.time).min(settings.lifetime.y.into()), settings);
+        let up_to = |most: Bounds| most.with(Bounds::default());
+        let way = up_to(launch.times(flight.coast)).plus(up_to(Bounds::at(flight.fall)));
+        Self {
+            origin: first.position,
+            position: path.plus(turned(shape_bounds(settings.shape, settings.shape_size))).plus(way),
+            velocity: launch.with(launch.times(flight.kept).plus(Bounds::at(flight.gain))),
+            carried: None,
+            first_birth: births.first.time,
+            last_birth: births.last.time,
+            last_death: births.last.time + f64::from(settings.lifetime.y),
+            count: births.count,
+            lifetime: settings.lifetime,
+            size: settings.start_size.y.max(settings.end_size.y),
+        }
+    }
+
+    fn fly(&mut self, flight: &Flight) {
+        let way = self.velocity.times(flight.coast).plus(Bounds::at(flight.fall));
+        self.position = self.position.plus(way);
+        self.carried = self.carried.map(|carried| carried.plus(way));
+        self.velocity = self.velocity.times(flight.kept).plus(Bounds::at(flight.gain));
+    }
+
+    fn adopt(&mut self, younger: Self) {
+        self.position = self.position.with(younger.position.moved(younger.origin - self.origin));
+        self.velocity = self.velocity.with(younger.velocity);
+        self.last_birth = younger.last_birth;
+        self.last_death = self.last_death.max(younger.last_death);
+        self.count += younger.count;
+        self.lifetime = younger.lifetime;
+        self.size = self.size.max(younger.size);
+    }
+
+    /// How many are expected to be alive.
+    fn survivors(&self, now: f64) -> f64 {
+        const SAMPLES: u64 = 64;
+        let (least, most) = (f64::from(self.lifetime.x), f64::from(self.lifetime.y));
+        let samples = self.count.min(SAMPLES);
+        let chance = |sample: u64| {
+            let along = sample as f64 / (samples - 1).max(1) as f64;
+            let age = now - self.first_birth - (self.last_birth - self.first_birth) * along;
+            ((most - age) / (most - least).max(1e-12)).clamp(0.0, 1.0)
+        };
+        (0..samples).map(chance).sum::<f64>() * self.count as f64 / samples as f64
+    }
+}
+
+/// All of an emitter's particles that may still live.
+#[derive(Default)]
+pub struct Cohorts(Vec<Cohort>);
+
+impl Cohorts {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Lets the `delta` seconds up to `now` pass.
+    pub fn advance(&mut self, now: f64, delta: f64, births: Option<&Births>, settings: &Settings) {
+        let flight = Flight::new(delta, settings);
+        self.0.iter_mut().for_each(|cohort| cohort.fly(&flight));
+        if let Some(born) = births.map(|births| Cohort::new(births, now, settings)) {
+            let (open_for, is_full) =
+                (COHORT_SHARE * f64::from(settings.lifetime.y), self.0.len() >= MAX_COHORTS);
+            match self.0.last_mut() {
+                Some(open) if is_full || born.last_birth - open.first_birth < open_for => open.adopt(born),
+                _ => self.0.push(born),
+            }
+        }
+        self.0.retain(|cohort| cohort.last_death > now);
+        let Some(flow) = &settings.flow else { return };
+        // The flow can take a particle anywhere over its rectangle, and then fling it off an edge.
+        let [right, down] = flow.axes();
+        let coast = Flight::new(f64::from(settings.lifetime.y), settings).coast;
+        let fling = (right.abs() + down.abs()) * flow.max_speed * coast;
+        for cohort in &mut self.0 {
+            let flow = Flow { corner: flow.corner - cohort.origin, ..*flow };
+            let reach = flow.swept_through(cohort.position).grown(fling);
+            cohort.carried = Some(cohort.carried.map_or(reach, |carried| carried.with(reach)));
+        }
+    }
+
+    /// The box around all that is drawn, if a particle of size 1 reaches as far as `radius`. The GPU keeps
+    /// positions relative to `anchor`.
+    pub fn bounds(&self, radius: f32, anchor: Vec3) -> Option<Bounds> {
+        let drawn = |cohort: &Cohort| {
+            let centres = cohort.carried.map_or(cohort.position, |carried| carried.with(cohort.position));
+            let error =
+                centres.half() * (MARGIN - 1.0) + cohort.origin.abs().max(anchor.abs()) * DITHER_MARGIN;
+            centres.grown(error + cohort.size * radius * MARGIN).moved(cohort.origin)
+        };
+        self.0.iter().map(drawn).reduce(Bounds::with)
+    }
+
+    pub fn expected_count(&self, now: f64) -> f64 {
+        self.0.iter().map(|cohort| cohort.survivors(now)).sum()
+    }
+}

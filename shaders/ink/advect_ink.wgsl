@@ -1,0 +1,104 @@
+// Carries the ink along the flow.
+//
+// Reads the ink and the motion texture; writes the moved ink. The interpolation is
+// cubic, clamped to the four nearest texels (Bermejo and Staniforth 1992), so that filaments stay
+// sharp without ringing. Ink thickens where the flow converges and thins where it spreads.
+
+import package::ink::lib::input::{bilinear, fenced, now};
+import package::ink::lib::fields::{GROUP_SIDE, INK_ROWS, ink, moved_ink_out};
+import package::ink::lib::edges::{fold, fold_uv, overhang};
+import package::common::numbers::{hash, round_randomly};
+import package::ink::lib::solids::{has_solids, is_solid_texel};
+import package::ink::lib::trace::{cubic_weights, motion_at, unblocked};
+
+// `place` is in texels, with whole numbers at their centres.
+fn ink_between(place: vec2f) -> vec4f {
+    return textureSampleLevel(ink, bilinear, fold_uv(place + 0.5, now.texels), 0.0);
+}
+
+// Bilinear, plus the cubic's correction along each axis: eight reads instead of sixteen.
+// The result is the mean over a square of `area` texels.
+fn sharp_ink(corner: vec2i, t: vec2f, area: f32) -> vec4f {
+    let near = fold(corner, now.texels);
+    let far = fold(corner + 1, now.texels);
+    let a = textureLoad(ink, near, 0);
+    let b = textureLoad(ink, vec2i(far.x, near.y), 0);
+    let c = textureLoad(ink, vec2i(near.x, far.y), 0);
+    let d = textureLoad(ink, far, 0);
+    if has_solids() {
+        // Beside a wall only the texels on this side count. The cubic's outer taps may reach through
+        // one, but its result stays within these four.
+        let first = corner - vec2i(round(now.scroll_shift));
+        let solid = vec4<bool>(
+            is_solid_texel(first), is_solid_texel(first + vec2i(1, 0)),
+            is_solid_texel(first + vec2i(0, 1)), is_solid_texel(first + 1),
+        );
+        if any(solid) {
+            let weights = select(vec2f(1.0 - t.x, t.x).xyxy * vec2f(1.0 - t.y, t.y).xxyy + 1e-6, vec4f(0.0), solid);
+            return mat4x4f(a, b, c, d) * weights / max(dot(weights, vec4f(1.0)), 1e-9);
+        }
+    }
+    let low = min(min(a, b), min(c, d));
+    let high = max(max(a, b), max(c, d));
+    if all(low == high) {
+        return low;
+    }
+    let p = vec2f(corner);
+    let top = mix(a, b, t.x);
+    let bottom = mix(c, d, t.x);
+    let row = mat4x4f(
+        ink_between(p + vec2f(-1.0, t.y)), mix(a, c, t.y), mix(b, d, t.y), ink_between(p + vec2f(2.0, t.y)),
+    );
+    let column = mat4x4f(ink_between(p + vec2f(t.x, -1.0)), top, bottom, ink_between(p + vec2f(t.x, 2.0)));
+    let widening = (area - 1.0) / 48.0 * vec4f(1.0, -1.0, -1.0, 1.0);
+    let cubics = row * (cubic_weights(t.x) + widening) + column * (cubic_weights(t.y) + widening);
+    return clamp(cubics - mix(top, bottom, t.y), low, high);
+}
+
+// How much the step thickens the ink at `point`. Where suction packs it, the same ink is scaled step
+// after step, so this must be exactly the area of the patch that a texel is taken from.
+fn thickening(point: vec2f, thinning: f32) -> f32 {
+    if now.squeeze_radius == 0.0 || abs(thinning) < 0.1 * now.dt {
+        return exp(clamp(-thinning, -2.0, 1.0));
+    }
+    let half = 0.5 * now.texel;
+    let across = vec2f(1.0, 0.0) + motion_at(point - vec2f(half.x, 0.0)).xy - motion_at(point + vec2f(half.x, 0.0)).xy;
+    let down = vec2f(0.0, 1.0) + motion_at(point - vec2f(0.0, half.y)).xy - motion_at(point + vec2f(0.0, half.y)).xy;
+    // A tight vortex upsets this measure, so it may only correct the plain one.
+    let leeway = 0.5 * abs(thinning);
+    let measured = log(max(across.x * down.y - across.y * down.x, 0.1));
+    return exp(clamp(clamp(measured, -thinning - leeway, leeway - thinning), -2.0, 1.0));
+}
+
+fn advect(texel: vec2i) {
+    if any(texel >= now.texels) {
+        return;
+    }
+    // Whole texels and fractions are kept apart, so that a scroll in still fluid copies exactly.
+    let centre = vec2f(texel) + 0.5;
+    let before = centre * now.scroll_scale + now.scroll_shift;
+    if has_solids() && is_solid_texel(texel) {
+        textureStore(moved_ink_out, texel, vec4f(0.0));
+        return;
+    }
+    var path = motion_at(centre * now.texel);
+    if has_solids() {
+        path = vec4f(unblocked(centre * now.texel, path.xy * now.texel) / now.texel, path.zw);
+    }
+    let start = floor(before);
+    let offset = (before - start - 0.5) - path.xy;
+    let outside = overhang((before - path.xy) * now.texel) / now.texel;
+
+    let area = thickening(centre * now.texel, path.z);
+    let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset), area);
+    let scale = area * saturate(1.0 - 2.0 * max(outside.x, outside.y));
+    textureStore(moved_ink_out, texel, round_randomly(moved * scale, hash(texel, ~now.serial)));
+}
+
+@compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    fenced();
+    for (var n = 0u; n < INK_ROWS; n++) {
+        advect(vec2i(vec2u(group.x, group.y * INK_ROWS + n) * GROUP_SIDE + local.xy));
+    }
+}
