@@ -81,6 +81,9 @@ func test_bad_data_is_refused_once_and_the_last_good_data_stays() -> void:
 	expect_message("the buffer is smaller than the 48 bytes")
 	expect_message("was given 4194305 particles. Give it from 0 to 4194304")
 	expect_message("an RID that is freed, or no storage buffer")
+	# Godot can only be asked about a buffer by using it, and logs each use that fails.
+	expect_message("Size is larger than the source buffer")
+	expect_message("Storage buffer supplied (binding: 0) is invalid", 2)
 	check_eq(liquid.set_data_buffer_gpu(buffer, 2, 16, -4), ERR_INVALID_PARAMETER)
 	check_eq(liquid.set_data_buffer_gpu(buffer, 3), ERR_INVALID_PARAMETER)
 	check_eq(liquid.set_data_buffer_gpu(buffer, 4194305), ERR_INVALID_PARAMETER)

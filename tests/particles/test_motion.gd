@@ -209,6 +209,7 @@ func test_the_flow_is_this_frames_while_a_capture_is_live() -> void:
 		rig.controller.splat(Rig.MIDDLE, 20.0, Color.WHITE, Vector2(100, 0))
 		await frames(1)
 		ways.append(emitter.get_particle_positions()[0])
+		system.stop()
 		rig.free()
 	check_greater(ways[0].x, 0.001, "in the frame of the splat")
 	check_near(ways[1], ways[0], 0.05 * ways[0].x, "with a capture")

@@ -16,4 +16,7 @@ func test_every_command_does_what_it_says() -> void:
 
 func test_a_kernel_that_does_not_compile_is_reported_once_and_never_used() -> void:
 	expect_message("did not compile the shader Broken")
+	# What Godot says of the one attempt.
+	for text: String in ["failed parsing", "reflect_spirv(p_", "to native for SPIR-V", "bytecode.is_empty"]:
+		expect_message(text)
 	check_eq(ClassDB.class_call_static(CASES, &"run_case", "broken_kernel"), PackedStringArray())
