@@ -1,6 +1,6 @@
 //! Sorts segments or forces into a grid over the area, so that a texel only tests those near it.
 //!
-//! `shaders/fluid/lib/bins.wgsl` reads the table.
+//! `shaders/ink/lib/bins.wgsl` reads the table.
 
 use fluid_shaders::ink::shared::BIN_SIDE_SHIFT;
 use glam::{UVec2, Vec2};

@@ -1,6 +1,6 @@
 //! Plans the passes of the 2D ink.
 //!
-//! Three spaces appear here. The *domain* is where ink stays put, in pixels; input is given on it.
+//! Three spaces appear here. The *domain* is where ink stays put, in pixels; input is given in it.
 //! The *area* is the rectangle of the domain that is simulated; its unit is its shorter side. *Stamp space*
 //! is a brush's own, which its stamp fills from -1 to 1.
 

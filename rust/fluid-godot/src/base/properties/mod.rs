@@ -211,7 +211,7 @@ where
 
 /// Declares a Godot class. Each property is `name: Type = default => rule;` under gdext's own attributes.
 ///
-/// Its setter keeps the old value, and complains once, when the rule refuses the new one. Otherwise it
+/// Its setter keeps the old value, and reports it once, when the rule refuses the new one. Otherwise it
 /// calls the class's `fn changed(&mut self, property: &str)`. `state` holds the fields that are not
 /// exported, and `api` the signals and constants, which gdext wants in the same block as the setters.
 /// After a rule, `, get = method` names a getter that would hide one of Godot's, and `, names = text` gives the

@@ -15,16 +15,16 @@ use crate::systems::ink::controller::Domain;
 
 /// The most texels along a side of a node's capture. A larger node is captured more coarsely.
 const MAX_TEXELS: f32 = 2048.0;
-/// An offscreen grows in steps of this many texels, so that a growing node rarely reallocates it.
+/// An offscreen viewport grows in steps of this many texels, so that a growing node rarely reallocates it.
 const STAGE_STEP: f32 = 64.0;
 /// A window is fitted anew when it is this many times as wide or high as what it shows.
 const MAX_SLACK: f32 = 2.0;
 
-/// A brush's offscreen, while its shape needs one.
+/// A brush's offscreen viewport, while its shape needs one.
 #[derive(Default)]
 pub(super) struct Live {
     offscreen: Option<Offscreen>,
-    /// The shape that the offscreen was made for.
+    /// The shape that the offscreen viewport was made for.
     shape: i64,
     /// The frame that it was last set for. Every controller beside the brush reads the same picture.
     frame: Option<u64>,
@@ -43,14 +43,14 @@ struct Window {
 }
 
 impl Live {
-    /// Frees the offscreen unless it is one for `shape`.
+    /// Frees the offscreen viewport unless it is one for `shape`.
     pub fn keep_for(&mut self, shape: Option<i64>) {
         if self.offscreen.is_some() && shape != Some(self.shape) {
             *self = Self::default();
         }
     }
 
-    /// Returns the offscreen, and whether this is the frame's first use of it.
+    /// Returns the offscreen viewport, and whether this is the frame's first use of it.
     fn begin(&mut self, shape: i64) -> (&mut Offscreen, bool) {
         let frame = Engine::singleton().get_process_frames();
         let first = self.frame.replace(frame) != Some(frame);
@@ -68,7 +68,7 @@ impl Live {
         loose && old.centre.distance(content.centre) > 0.5
     }
 
-    /// Aims the offscreen at the window, with `density` texels for each of the target's pixels.
+    /// Aims the offscreen viewport at the window, with `density` texels for each of the target's pixels.
     fn aim(&mut self, to_target: Affine2, density: Vec2) -> Option<()> {
         let (offscreen, window) = (self.offscreen.as_mut()?, self.window?);
         let inner =

@@ -39,7 +39,7 @@ impl CaptureState {
         self.offscreen.iter_mut().for_each(|offscreen| offscreen.mirror.clear());
     }
 
-    /// Returns the old offscreen, empty.
+    /// Returns the old offscreen viewport, empty.
     pub fn replace_offscreen(&mut self, offscreen: Option<Offscreen>) -> Option<Offscreen> {
         self.forget_nodes();
         self.sheets.clear();
@@ -74,7 +74,7 @@ impl GroupNoiseCaptureViewport {
         }
     }
 
-    /// Makes sure that the layers show the offscreen. Returns whether they did not yet.
+    /// Makes sure that the layers show the offscreen viewport. Returns whether they did not yet.
     fn bind_layers(&mut self) -> Option<bool> {
         let this = self.to_gd().upcast::<Node>();
         let holds = |sheet: &Sheet| {

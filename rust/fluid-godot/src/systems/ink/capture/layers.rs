@@ -20,7 +20,7 @@ pub(super) fn new_layer(name: &str, size: Vector2i) -> Gd<SubViewport> {
     layer
 }
 
-/// The parent of a pair of layers while no capture has them, and the keeper of the offscreen that they show.
+/// The parent of a pair of layers while no capture has them, and the keeper of the offscreen viewport that they show.
 #[derive(GodotClass)]
 #[class(init, internal, tool, base = Node)]
 pub(super) struct FluidCaptureLayers {

@@ -71,7 +71,7 @@ impl Offscreen {
         }
     }
 
-    /// `view` takes the mirror's canvas to the offscreen's texels.
+    /// `view` takes the mirror's canvas to the offscreen viewport's texels.
     pub fn look(&self, view: Affine2) {
         RenderingServer::singleton().viewport_set_canvas_transform(
             self.viewport.0,

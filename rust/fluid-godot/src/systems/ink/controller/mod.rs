@@ -38,7 +38,7 @@ pub const ITERATIONS: std::ops::RangeInclusive<i64> = 1..=200;
 checked_class! {
     /// Simulates and draws one area of fluid.
     ///
-    /// Its sibling [FluidBrushNode]s add ink and schedule it, and its sibling [FluidEffectNode]s push it. It draws
+    /// Its sibling [FluidBrushNode]s add ink and stir it, and its sibling [FluidEffectNode]s push it. It draws
     /// like any [CanvasItem], starts asleep, wakes on input, and sleeps again when the ink is gone. Put drawing of
     /// your own on a child: this node's `_draw` does not show in frames where its area changes.
     ///

@@ -104,7 +104,7 @@ impl FluidEffectNode {
         self.baked.shapes = Some(children);
     }
 
-    /// Whether a transform that the field depends on is finite. If not, it complains once.
+    /// Whether a transform that the field depends on is finite. If not, that is reported once.
     fn accepts(&self, transform: Affine2) -> bool {
         if !transform.is_finite() {
             let message =

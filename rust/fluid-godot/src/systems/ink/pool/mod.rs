@@ -19,7 +19,7 @@ const DEFAULT_FOLDER: &str = "res://effects/";
 const COUNTS: std::ops::RangeInclusive<i64> = 0..=FluidPool::MAX_FREE_TOTAL;
 
 checked_class! {
-    /// Keeps the GPU buffers of effects that have ended, and makes some at start-up, so that casting never stutters.
+    /// Keeps the GPU buffers of effects that have ended, and makes some at start-up, so that spawning never stutters.
     ///
     /// Enabling the Fluid FX plugin autoloads one as `FluidBufferPool`. Controllers and captures use it by
     /// themselves, and also work without it. A set is reused by a controller of the same size, simulation scale and
@@ -40,7 +40,7 @@ checked_class! {
         /// More scenes to prewarm at start-up.
         #[export]
         prewarm_scenes: List<Option<Gd<PackedScene>>> = Array::new().into() => Items("PackedScenes");
-        /// For how many copies of each scene buffers are made. Raise it if an effect is cast again before it ends.
+        /// For how many copies of each scene buffers are made. Raise it if an effect is spawned again before it ends.
         #[export(range = (0.0, 8.0, 1.0))]
         prewarm_count: i64 = 1 => COUNTS;
     }
