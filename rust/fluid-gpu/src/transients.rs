@@ -2,8 +2,8 @@
 
 use crate::{BufferUsage, Descriptor, Id, Resource};
 
-/// A buffer of up to this size is rounded up to a power of two, and stays. All of those take little memory, and the
-/// uniform sets that hold them stay with them.
+/// A buffer of up to this size is rounded up to a power of two, and may idle. All of those take little memory, and
+/// the uniform sets that hold them stay with them.
 const SMALL_BYTES: u32 = 1 << 18;
 /// Any other resource is freed after this many frames without use, or at once when another takes its place.
 const IDLE_FRAMES: u64 = 120;
@@ -71,8 +71,11 @@ impl Transients {
 
     /// Has `free` free the resources that are out of use.
     pub fn end_frame(&mut self, free: impl FnMut(Id)) {
-        let patience = if std::mem::take(&mut self.is_trimming) { 0 } else { IDLE_FRAMES };
-        let is_idle = |slot: &mut Slot| !is_small(slot.descriptor) && slot.used + patience < self.frame;
+        let is_trimming = std::mem::take(&mut self.is_trimming);
+        let is_idle = |slot: &mut Slot| match self.frame - slot.used {
+            0 => false,
+            idle => is_trimming || (idle > IDLE_FRAMES && !is_small(slot.descriptor)),
+        };
         self.slots.extract_if(.., is_idle).map(|slot| slot.id).for_each(free);
         self.frame += 1;
     }
