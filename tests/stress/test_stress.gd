@@ -24,6 +24,9 @@ func test_random_operations_break_nothing() -> void:
 		for source: String in monkey.ledger.sources:
 			allow_messages(source)
 
+	# Godot can only be asked about a liquid's buffer by using it, and logs each use that fails.
+	allow_messages("Storage buffer supplied (binding: 0) is invalid")
+
 	var counts := Vector2i.ZERO
 	while monkey.operations < (100_000 if is_long_run() else 3000):
 		# In bursts, so that effects also get to run their course.
