@@ -24,6 +24,7 @@ pub fn sources(workspace: &Workspace, report: &mut Report) {
         linters::ensure_cargo(shell, "fmt", "rustfmt")?;
         Ok(cmd!(shell, "cargo fmt --all --check").run()?)
     });
+    report.check("the order of folders and crates", || super::structure::check(workspace));
     report.check("gdlint", || {
         let mut gdlint = shell.cmd(linters::gdlint(shell)?).quiet().ignore_status();
         for folder in ["addons", "godot_project", "tests"] {

@@ -3,6 +3,7 @@
 mod lint;
 mod rust;
 mod standalone;
+mod structure;
 
 use std::process::ExitCode;
 use std::str::FromStr;
