@@ -35,13 +35,18 @@ fn after_radial_field(edge: Edge, strength: f32, fps: f32) -> (f32, f32) {
     result
 }
 
+/// Whether the share that is left is what the manual promises at this strength.
+fn is_kept(share: f32, strength: f32) -> bool {
+    (share - 1.0).abs() < if strength.abs() > 1.0 { 0.042 } else { 0.015 }
+}
+
 #[test]
 fn suction_gathers_ink_and_keeps_its_amount() {
     for (edge, strength, fps) in
         [(Edge::Open, -1.0, 60.0), (Edge::Slip, -3.0, 60.0), (Edge::Wrap, -1.0, 144.0)]
     {
         let (kept, central) = after_radial_field(edge, strength, fps);
-        assert!((0.9..1.1).contains(&kept) && central > 3.0);
+        assert!(is_kept(kept, strength) && central > 3.0);
     }
 }
 
@@ -50,7 +55,7 @@ fn blowing_clears_the_centre_and_keeps_the_amount() {
     for (edge, strength, fps) in [(Edge::Open, 1.0, 60.0), (Edge::Slip, 3.0, 60.0), (Edge::Wrap, 1.0, 144.0)]
     {
         let (kept, central) = after_radial_field(edge, strength, fps);
-        assert!((0.9..1.1).contains(&kept) && central < 0.1);
+        assert!(is_kept(kept, strength) && central < 0.1);
     }
 }
 
@@ -66,6 +71,6 @@ fn a_closed_box_keeps_stirred_ink() {
         (0..120).for_each(|_| lab.step(1.0 / 60.0, &[]));
         let kept = lab.total_ink() / before;
         println!("{edge:?}: {kept:.3} of the ink");
-        assert!((0.9..1.1).contains(&kept));
+        assert!((kept - 1.0).abs() < 0.055);
     }
 }
