@@ -31,11 +31,14 @@ pub const CASES: &[(&str, Case)] = &[
 /// The case in which a kernel does not compile, of which the runner also complains.
 pub const BROKEN_KERNEL: (&str, Case) = ("broken_kernel", broken_kernel);
 
+/// What is read back, the bytes that it should be, and where they arrive.
+type Expectation = (&'static str, Vec<u8>, mpsc::Receiver<Vec<u8>>);
+
 /// A recording, and the read-backs that check it.
 #[derive(Default)]
 pub struct Trial {
     recording: Recording,
-    expected: Vec<(&'static str, Vec<u8>, mpsc::Receiver<Vec<u8>>)>,
+    expected: Vec<Expectation>,
 }
 
 /// Runs a case twice, so that the second run meets used transients. Returns what came out wrong.

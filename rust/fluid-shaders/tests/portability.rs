@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use fluid_shaders::{Kernel, Limit, Program, check_limits, programs, shared};
+use fluid_shaders::ink::{Kernel, shared};
+use fluid_shaders::{Limit, Program, check_limits, programs};
 
 #[test]
 fn kernels_keep_within_vulkans_guarantees_but_for_the_documented_needs() {

@@ -169,8 +169,8 @@ fn pass_of(step: &Step, stage: usize) -> Option<Pass> {
 mod tests {
     use fluid_shaders::particles::shared::{MESH_ROWS, SLOT_BITS};
 
-    use super::MAX_PARTICLES;
     use super::*;
+    use crate::particles::MAX_PARTICLES;
 
     #[test]
     fn the_largest_emitter_fits_the_limits_of_every_gpu() {

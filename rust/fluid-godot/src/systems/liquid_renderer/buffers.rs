@@ -7,14 +7,16 @@ use fluid_sim::liquid_renderer::ellipsoids_for;
 
 use crate::gpu::{self, Allocation, Timing};
 
+type Buffer = (Id, Allocation);
+
 #[derive(Default)]
 pub struct Buffers {
     /// With what was last uploaded, and the buffer's bytes.
-    positions: Option<(Arc<[f32]>, usize, (Id, Allocation))>,
-    ellipsoids: Option<(Descriptor, (Id, Allocation))>,
+    positions: Option<(Arc<[f32]>, usize, Buffer)>,
+    ellipsoids: Option<(Descriptor, Buffer)>,
 }
 
-fn allocate(descriptor: Descriptor) -> (Id, Allocation) {
+fn allocate(descriptor: Descriptor) -> Buffer {
     Allocation::new(Timing::AtOnce, |recording| recording.create(descriptor))
 }
 

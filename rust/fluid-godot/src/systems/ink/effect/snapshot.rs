@@ -152,7 +152,7 @@ impl FluidEffectNode {
             return None;
         };
         let placed = domain.place(&path.upcast(), &self.base());
-        self.accepts(placed.transform).then(|| ForceMode::Path(table, placed.transform))
+        self.accepts(placed.transform).then_some(ForceMode::Path(table, placed.transform))
     }
 }
 
