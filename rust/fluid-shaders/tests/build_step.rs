@@ -32,7 +32,7 @@ fn push_constants_must_end_on_a_multiple_of_16_bytes() {
 
 #[test]
 fn numbers_of_other_widths_keep_their_size() {
-    let source = "enable f16;
+    let source = "enable f16, wgpu_f64;
         struct Mixed { halves: array<vec3<f16>, 2>, turn: mat2x3<f16>, wide: vec2<f64>, count: atomic<u32> }
         @group(0) @binding(0) var<storage, read_write> mixed: Mixed;";
     let rust = types::shared_items(&parsed(source)).concat();
