@@ -7,14 +7,15 @@
 // acts before it and half after, which keeps the energy that advecting and then projecting loses
 // (Zehnder, Narain and Thomaszewski 2018). Vorticity confinement follows Fedkiw, Stam and Jensen 2001.
 
-import package::ink::lib::input::{bilinear, fenced, forces, now, rules, segments, words};
+import package::ink::lib::jobs::{begin, end_of, flow_texel, is_spare};
+import package::ink::lib::input::{bilinear, forces, now, rules, segments, words};
 import package::ink::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_MOVED, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, cargo, fade, grid, ink,
     motion_out, next_cargo_out, next_fade_out, set_face_velocity, velocity,
 };
 import package::ink::lib::bins::bin;
 import package::ink::lib::edges::{
-    flow_uv, fold, fold_uv, gather, hold, inside, overhang, wraps,
+    flow_uv, fold, ink_uv, gather, hold, inside, overhang, wraps,
 };
 import package::ink::lib::force::apply_force;
 import package::common::numbers::{hash, round_nearest, round_randomly};
@@ -85,7 +86,7 @@ fn arrive(point: vec2f) -> Parcel {
     parcel.travel = travel;
     parcel.velocity = flow.xy;
     parcel.push = confinement(origin, flow.z);
-    parcel.density = textureSampleLevel(ink, bilinear, fold_uv(texel, now.texels), 0.0).a;
+    parcel.density = textureSampleLevel(ink, bilinear, ink_uv(texel), 0.0).a;
     parcel.traits = carried_traits(origin);
     parcel.traits.cargo.x = min(parcel.traits.cargo.x + length(travel), 100.0);
     parcel.traits.cargo.y *= rules().warmth_kept * presence(origin);
@@ -111,14 +112,14 @@ fn store_centre(cell: vec2i, parcel: Parcel) {
     let solid = has_solids() && is_solid(cell);
     let thinning = grid[at(PLANE_SOURCE, cell)] * now.dt;
     let moved = vec4f(parcel.travel / now.texel, thinning, select(f32(parcel.forced), -1.0, solid));
-    textureStore(motion_out, cell, round_nearest(moved));
+    textureStore(motion_out, flow_texel(cell), round_nearest(moved));
     grid[at(PLANE_SOURCE, cell)] = select(parcel.source, 0.0, solid);
 
     let weight = weight_of(parcel.density);
     let random = hash(cell, now.serial);
     let carried = parcel.traits.cargo * vec4f(1.0, f32(!solid), 1.0, 1.0);
-    textureStore(next_fade_out, cell, round_randomly(vec4f(parcel.traits.fade, 1.0) * weight, random));
-    textureStore(next_cargo_out, cell, round_randomly(vec4f(carried.x * weight, carried.yz, parcel.content), random));
+    textureStore(next_fade_out, flow_texel(cell), round_randomly(vec4f(parcel.traits.fade, 1.0) * weight, random));
+    textureStore(next_cargo_out, flow_texel(cell), round_randomly(vec4f(carried.x * weight, carried.yz, parcel.content), random));
 }
 
 // The cubic through a patch, kept within the range of the patch so that it cannot grow.
@@ -172,8 +173,11 @@ fn main(
     @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    fenced();
-    let cell = vec2i(group.xy * FLOW_TILE + local.xy) - 1;
+    let first = begin(group, vec2u(FLOW_TILE));
+    if is_spare(first) {
+        return;
+    }
+    let cell = first + vec2i(local.xy) - 1;
     let point = (vec2f(fold(cell, now.cells)) + 0.5) * now.cell;
     // Asked for first, so that they arrive while the backtrace waits for its own reads.
     let near_segments = bin(now.segment_bins, point);
@@ -189,7 +193,7 @@ fn main(
     let own = change_of(parcel);
     changes[thread] = own;
     workgroupBarrier();
-    if any(local.xy == vec2u(0u)) || any(cell > now.cells) {
+    if any(local.xy == vec2u(0u)) || any(cell >= end_of(now.cells + 1)) {
         return;
     }
 

@@ -4,23 +4,24 @@
 // cubic, clamped to the four nearest texels (Bermejo and Staniforth 1992), so that filaments stay
 // sharp without ringing. Ink thickens where the flow converges and thins where it spreads.
 
-import package::ink::lib::input::{bilinear, fenced, now};
+import package::ink::lib::jobs::{begin, end_of, ink_texel, is_spare};
+import package::ink::lib::input::{bilinear, now};
 import package::ink::lib::fields::{GROUP_SIDE, INK_ROWS, ink, moved_ink_out};
-import package::ink::lib::edges::{fold, fold_uv, overhang};
+import package::ink::lib::edges::{fold, ink_uv, overhang};
 import package::common::numbers::{hash, round_randomly};
 import package::ink::lib::solids::{has_solids, is_solid_texel};
 import package::ink::lib::trace::{cubic_weights, motion_at, unblocked};
 
 // `place` is in texels, with whole numbers at their centres.
 fn ink_between(place: vec2f) -> vec4f {
-    return textureSampleLevel(ink, bilinear, fold_uv(place + 0.5, now.texels), 0.0);
+    return textureSampleLevel(ink, bilinear, ink_uv(place + 0.5), 0.0);
 }
 
 // Bilinear, plus the cubic's correction along each axis: eight reads instead of sixteen.
 // The result is the mean over a square of `area` texels.
 fn sharp_ink(corner: vec2i, t: vec2f, area: f32) -> vec4f {
-    let near = fold(corner, now.texels);
-    let far = fold(corner + 1, now.texels);
+    let near = ink_texel(fold(corner, now.texels));
+    let far = ink_texel(fold(corner + 1, now.texels));
     let a = textureLoad(ink, near, 0);
     let b = textureLoad(ink, vec2i(far.x, near.y), 0);
     let c = textureLoad(ink, vec2i(near.x, far.y), 0);
@@ -71,14 +72,14 @@ fn thickening(point: vec2f, thinning: f32) -> f32 {
 }
 
 fn advect(texel: vec2i) {
-    if any(texel >= now.texels) {
+    if any(texel >= end_of(now.texels)) {
         return;
     }
     // Whole texels and fractions are kept apart, so that a scroll in still fluid copies exactly.
     let centre = vec2f(texel) + 0.5;
     let before = centre * now.scroll_scale + now.scroll_shift;
     if has_solids() && is_solid_texel(texel) {
-        textureStore(moved_ink_out, texel, vec4f(0.0));
+        textureStore(moved_ink_out, ink_texel(texel), vec4f(0.0));
         return;
     }
     var path = motion_at(centre * now.texel);
@@ -92,13 +93,16 @@ fn advect(texel: vec2i) {
     let area = thickening(centre * now.texel, path.z);
     let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset), area);
     let scale = area * saturate(1.0 - 2.0 * max(outside.x, outside.y));
-    textureStore(moved_ink_out, texel, round_randomly(moved * scale, hash(texel, ~now.serial)));
+    textureStore(moved_ink_out, ink_texel(texel), round_randomly(moved * scale, hash(texel, ~now.serial)));
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    fenced();
+    let first = begin(group, GROUP_SIDE * vec2u(1u, INK_ROWS));
+    if is_spare(first) {
+        return;
+    }
     for (var n = 0u; n < INK_ROWS; n++) {
-        advect(vec2i(vec2u(group.x, group.y * INK_ROWS + n) * GROUP_SIDE + local.xy));
+        advect(first + vec2i(local.xy + vec2u(0u, n * GROUP_SIDE)));
     }
 }

@@ -1,17 +1,17 @@
 // Empties a simulation: the ink, the velocity, the pressure and the next traits.
 
-import package::ink::lib::input::{fenced, now};
+import package::ink::lib::jobs::{begin, flow_texel, ink_texel};
+import package::ink::lib::input::{now, rules};
 import package::ink::lib::fields::{
     GROUP_SIDE, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
     set_face_velocity, velocity_out,
 };
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    fenced();
-    let index = vec2i(id.xy);
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let index = begin(group, vec2u(GROUP_SIDE)) + vec2i(local.xy);
     if all(index < now.texels) {
-        textureStore(ink_out, index, vec4f(0.0));
+        textureStore(ink_out, ink_texel(index), vec4f(0.0));
     }
     if all(index <= now.cells) {
         set_face_velocity(PLANE_STATE, index, vec2f(0.0));
@@ -19,11 +19,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         grid[at(PLANE_SOURCE, index)] = 0.0;
     }
     if all(index < now.cells) {
-        textureStore(velocity_out, index, vec4f(0.0));
-        textureStore(next_fade_out, index, vec4f(0.0));
-        textureStore(next_cargo_out, index, vec4f(0.0));
+        textureStore(velocity_out, flow_texel(index), vec4f(0.0));
+        textureStore(next_fade_out, flow_texel(index), vec4f(0.0));
+        textureStore(next_cargo_out, flow_texel(index), vec4f(0.0));
     }
     if all(index == vec2i(0)) {
-        report[0] = 0u;
+        report[rules().report_start] = 0u;
     }
 }

@@ -4,7 +4,8 @@
 // curl and the first levels' flux. `b` is 1 for a later V-cycle of the same step: viscosity has been
 // applied then, and so has the pressure so far.
 
-import package::ink::lib::input::{fenced, now, rules};
+import package::ink::lib::jobs::{begin, is_spare};
+import package::ink::lib::input::{now, rules};
 import package::ink::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_UNPROJECTED, at, grid,
     set_faces,
@@ -38,20 +39,24 @@ fn measure(cell: vec2i) -> f32 {
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(
-    @builtin(global_invocation_id) id: vec3u,
     @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    fenced();
+    let first = begin(group, vec2u(GROUP_SIDE));
+    if is_spare(first) {
+        return;
+    }
+    let cell = first + vec2i(local.xy);
     var flux = 0.0;
-    if all(vec2i(id.xy) < now.cells) {
-        flux = measure(vec2i(id.xy));
+    if all(cell < now.cells) {
+        flux = measure(cell);
     }
     var gates = 0u;
     if has_solids() {
-        gates = pack4x8unorm(gates_of(min(vec2i(id.xy), now.cells - 1)));
+        gates = pack4x8unorm(gates_of(min(cell, now.cells - 1)));
     }
     let level = level_at(0);
-    store_cell(level, vec2i(id.xy), flux, gates);
-    sum_up(level, group.xy, thread, flux, gates);
+    store_cell(level, cell, flux, gates);
+    sum_up(level, vec2u(first) / GROUP_SIDE, thread, flux, gates);
 }

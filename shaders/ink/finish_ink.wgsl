@@ -2,10 +2,12 @@
 //
 // Reads the moved ink, the next traits and the motion texture; writes the ink.
 
-import package::ink::lib::input::{BRUSH_INKS, bilinear, brushes, fenced, has, now, rules, segments, words};
+import package::ink::lib::tiles::ink_mark;
+import package::ink::lib::jobs::{begin, end_of, ink_texel, is_spare, tile_number};
+import package::ink::lib::input::{BRUSH_INKS, bilinear, brushes, has, now, rules, segments, words};
 import package::ink::lib::fields::{GROUP_SIDE, INK_ROWS, ink_out, moved_ink, next_cargo, next_fade, report};
 import package::ink::lib::bins::bin;
-import package::ink::lib::edges::{flow_uv, fold, fold_uv};
+import package::ink::lib::edges::{flow_uv, fold, ink_uv};
 import package::common::numbers::{compass, hash, round_randomly};
 import package::ink::lib::paint::{bleed, paint};
 import package::ink::lib::solids::{free_share, has_solids, is_solid_texel};
@@ -25,7 +27,7 @@ const TRACE_DENSITY: f32 = 1e-4;
 const MAX_DENSITY: f32 = 4096.0;
 
 fn moved_at(place: vec2f) -> vec4f {
-    return textureSampleLevel(moved_ink, bilinear, fold_uv(place, now.texels), 0.0);
+    return textureSampleLevel(moved_ink, bilinear, ink_uv(place), 0.0);
 }
 
 // The ink `way` texels from here, or `own` where a solid is in between, so that nothing is traded.
@@ -33,7 +35,7 @@ fn reachable(texel: vec2i, way: vec2i, own: vec4f) -> vec4f {
     if has_solids() && free_share((vec2f(texel) + 0.5) * now.texel, vec2f(way) * now.texel) < 1.0 {
         return own;
     }
-    return textureLoad(moved_ink, fold(texel + way, now.texels), 0);
+    return textureLoad(moved_ink, ink_texel(fold(texel + way, now.texels)), 0);
 }
 
 // What diffusion adds. A strong one reaches further instead of taking more, along axes that turn
@@ -86,7 +88,7 @@ fn back_pressure(texel: vec2i, diffused: vec4f) -> vec4f {
 
 // The moved ink after diffusion and fading. `spreading` is set where a strong diffusion is filling it.
 fn aged(texel: vec2i, point: vec2f, spreading: ptr<function, bool>) -> vec4f {
-    let own = textureLoad(moved_ink, texel, 0);
+    let own = textureLoad(moved_ink, ink_texel(texel), 0);
     let fade = textureSampleLevel(next_fade, bilinear, flow_uv(point), 0.0);
     let traits = unweighted(fade, vec4f(0.0)).fade;
     var ink = own + diffusion(texel, own, traits.z);
@@ -108,12 +110,12 @@ fn aged(texel: vec2i, point: vec2f, spreading: ptr<function, bool>) -> vec4f {
 }
 
 fn finish(texel: vec2i) {
-    if any(texel >= now.texels) {
+    if any(texel >= end_of(now.texels)) {
         return;
     }
     let point = (vec2f(texel) + 0.5) * now.texel;
     if has_solids() && is_solid_texel(texel) {
-        textureStore(ink_out, texel, vec4f(0.0));
+        textureStore(ink_out, ink_texel(texel), vec4f(0.0));
         return;
     }
     let near = bin(now.segment_bins, point);
@@ -148,16 +150,22 @@ fn finish(texel: vec2i) {
         ink = vec4f(0.0);
     }
     if rules().visible_above >= 0.0 && ink.a > rules().visible_above {
-        report[0] = now.serial;
+        report[rules().report_start] = now.serial;
+    }
+    if tile_number() != 0u && ink.a > 0.0 {
+        report[ink_mark(tile_number() - 1u)] = 1u;
     }
     ink *= MAX_DENSITY / max(ink.a, MAX_DENSITY);
-    textureStore(ink_out, texel, round_randomly(ink, hash(texel, now.serial)));
+    textureStore(ink_out, ink_texel(texel), round_randomly(ink, hash(texel, now.serial)));
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    fenced();
+    let first = begin(group, GROUP_SIDE * vec2u(1u, INK_ROWS));
+    if is_spare(first) {
+        return;
+    }
     for (var n = 0u; n < INK_ROWS; n++) {
-        finish(vec2i(vec2u(group.x, group.y * INK_ROWS + n) * GROUP_SIDE + local.xy));
+        finish(first + vec2i(local.xy + vec2u(0u, n * GROUP_SIDE)));
     }
 }

@@ -4,7 +4,9 @@
 // and the velocity texture. `b` is 1 in the last V-cycle of a step, which also applies the first half
 // of the next step's pressure impulse to the state.
 
-import package::ink::lib::input::{Step, fenced, now, rules};
+import package::ink::lib::jobs::{begin, end_of, flow_texel, is_spare, tile_number};
+import package::ink::lib::tiles::{FAINTEST_HEAT, flow_mark};
+import package::ink::lib::input::{Step, now, rules};
 import package::ink::lib::fields::{
     GROUP_SIDE, PLANE_APPLIED, PLANE_CURL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, PLANE_UNPROJECTED, at,
     face_velocity, grid, next_cargo, set_faces, velocity_out,
@@ -52,17 +54,20 @@ fn project(cell: vec2i, place: vec2i, trapped: f32, step: Step) {
     // Every read comes before the first write, which it would otherwise have to wait for.
     let curl = grid[at(PLANE_CURL, cell)];
     let asked = grid[at(PLANE_SOURCE, cell)] + trapped * now.per_cell.x * now.per_cell.y;
-    let shown = select(textureLoad(next_cargo, cell, 0).y, pressure / now.dt, step.shows_pressure != 0u);
+    let shown = select(textureLoad(next_cargo, flow_texel(cell), 0).y, pressure / now.dt, step.shows_pressure != 0u);
 
     let centre = 0.5 * (faces.xy + faces.zw);
     let limit = min(step.max_speed * inverseSqrt(max(dot(centre, centre), 1e-18)), 1.0);
-    textureStore(velocity_out, cell, round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, shown)));
+    textureStore(velocity_out, flow_texel(cell), round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, shown)));
     set_faces(PLANE_STATE, cell, state.xy, state.zw);
     // A solid takes on the pressure around it, so that a cell that it uncovers starts out level.
     grid[at(PLANE_PRESSURE, cell)] = select(pressure, dot(around, vec4f(0.25)), all(gates == vec4f(0.0)));
     if now.b == 1u {
         // What the solve leaves over is noise, which must not thicken or thin the ink.
         grid[at(PLANE_SOURCE, cell)] = limit * mix(dot(faces.zw - faces.xy, now.per_cell), asked, step.firmness);
+        if tile_number() != 0u && (length(centre) > step.quiet_below || abs(shown) > FAINTEST_HEAT) {
+            grid[flow_mark(tile_number() - 1u)] = 1.0;
+        }
     }
 }
 
@@ -72,16 +77,19 @@ fn main(
     @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    fenced();
+    let first = begin(group, vec2u(PROJECT_TILE));
+    if is_spare(first) {
+        return;
+    }
     let margin = SWEEPS + 1u;
-    let origin = vec2i(group.xy * PROJECT_TILE) - i32(margin);
+    let origin = first - i32(margin);
     let trapped = trapped_flux();
     let step = rules();
     solve(i32(now.a), 0, origin, vec2i(local.xy), trapped);
 
     for (var n = thread; n < PROJECT_TILE * PROJECT_TILE; n += GROUP_SIDE * GROUP_SIDE) {
         let place = vec2i(vec2u(n % PROJECT_TILE, n / PROJECT_TILE) + margin);
-        if all(origin + place < now.cells) {
+        if all(origin + place < end_of(now.cells)) {
             project(origin + place, place, trapped, step);
         }
     }

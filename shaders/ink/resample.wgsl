@@ -7,7 +7,7 @@ import package::ink::lib::fields::{
     GROUP_SIDE, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out, report,
     set_face_velocity, velocity_out,
 };
-import package::ink::lib::edges::{fold_uv, hold};
+import package::ink::lib::edges::{hold, within};
 import package::common::numbers::round_nearest;
 
 @group(2) @binding(0) var old_ink: texture_2d<f32>;
@@ -18,7 +18,7 @@ import package::common::numbers::round_nearest;
 // Reads at `place` in a field that is now of `size`.
 fn stretched(field: texture_2d<f32>, place: vec2f, size: vec2i) -> vec4f {
     let old_size = textureDimensions(field);
-    let uv = fold_uv(place / vec2f(size) * vec2f(old_size), vec2i(old_size));
+    let uv = within(place / vec2f(size) * vec2f(old_size), vec2i(old_size)) / vec2f(old_size);
     return round_nearest(textureSampleLevel(field, bilinear, uv, 0.0));
 }
 

@@ -4,9 +4,10 @@
 // READING_WORDS values a sensor into the report: premultiplied colour, density, pixels per second.
 // What a form covers beyond the area counts as empty.
 
-import package::ink::lib::input::{Sensor, bilinear, fenced, now, outlines, sensors};
-import package::ink::lib::fields::{GROUP_SIDE, READING_WORDS, ink, report, velocity};
-import package::ink::lib::edges::{flow_uv, fold_uv};
+import package::ink::lib::jobs::{begin, is_spare};
+import package::ink::lib::input::{Sensor, bilinear, now, outlines, rules, sensors};
+import package::ink::lib::fields::{GROUP_SIDE, READING_WORDS, REPORT_HEADER, ink, report, velocity};
+import package::ink::lib::edges::{flow_uv, ink_uv};
 import package::ink::lib::outline::covers;
 
 // A form is sampled once a texel, but at most this many times a side.
@@ -33,7 +34,7 @@ fn integrate(sensor: Sensor, box: vec4f, thread: vec2u) -> mat2x4f {
         for (var x = f32(thread.x) + 0.5; x < count.x; x += f32(GROUP_SIDE)) {
             let point = box.xy + vec2f(x, y) * spacing;
             if is_sensed(sensor, point) {
-                sum[0] += textureSampleLevel(ink, bilinear, fold_uv(point / now.texel, now.texels), 0.0);
+                sum[0] += textureSampleLevel(ink, bilinear, ink_uv(point / now.texel), 0.0);
                 sum[1] += vec4f(textureSampleLevel(velocity, bilinear, flow_uv(point), 0.0).xy, 1.0, 1.0);
             }
         }
@@ -47,11 +48,14 @@ fn main(
     @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    fenced();
-    let sensor = sensors[now.a + group.x];
-    let within = clamp(sensor.bounds, vec4f(0.0), now.extent.xyxy);
-    var sum = integrate(sensor, within, local.xy);
-    if any(within != sensor.bounds) {
+    let first = begin(group, vec2u(1u));
+    if is_spare(first) {
+        return;
+    }
+    let sensor = sensors[now.a + u32(first.x)];
+    let box = clamp(sensor.bounds, vec4f(0.0), now.extent.xyxy);
+    var sum = integrate(sensor, box, local.xy);
+    if any(box != sensor.bounds) {
         sum[1].w = integrate(sensor, sensor.bounds, local.xy)[1].w;
     }
     totals[thread] = sum;
@@ -64,7 +68,7 @@ fn main(
     if thread == 0u {
         let total = totals[0];
         let mean = total * (1.0 / max(max(total[1].z, total[1].w), 1e-20));
-        let start = 1u + READING_WORDS * group.x;
+        let start = rules().report_start + REPORT_HEADER + READING_WORDS * u32(first.x);
         let color = bitcast<vec4u>(mean[0]);
         let flow = bitcast<vec4u>(mean[1]);
         report[start] = color.r;

@@ -6,16 +6,16 @@
 // Rounds of doubling spacing add up to the heat kernel of any width (Burt 1981). All weights are
 // positive, so it is stable at any viscosity, and the count of rounds grows with its logarithm.
 
-import package::ink::lib::input::{fenced, now};
+import package::ink::lib::jobs::{begin, end_of};
+import package::ink::lib::input::now;
 import package::ink::lib::fields::{GROUP_SIDE, set_face_velocity};
 import package::ink::lib::edges::{gather, heat_kernel, hold};
 import package::ink::lib::solids::hold_solid;
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    fenced();
-    let cell = vec2i(id.xy);
-    if any(cell > now.cells) {
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let cell = begin(group, vec2u(GROUP_SIDE)) + vec2i(local.xy);
+    if any(cell >= end_of(now.cells + 1)) {
         return;
     }
     let plane = now.a & 255u;

@@ -157,3 +157,18 @@ func _lean_with(settings: Dictionary) -> float:
 	var result := await lean(Vector3.BACK, settings)
 	liquid.set(setting, usual)
 	return result
+
+
+func test_a_lower_quality_keeps_the_shape() -> void:
+	stage(lattice(Vector3i(10, 10, 4), 0.05))
+	var pool := FluidPool.new()
+	add_child(pool)
+	var fine := await shown(THICKNESS)
+	pool.quality = 0.5
+	var coarse := await shown(THICKNESS)
+	check(coarse.get_data() != fine.get_data(), "it is another picture")
+	check_near(covered(coarse).size(), covered(fine).size(), 0.15 * covered(fine).size())
+	check_near(mean_place(covered(coarse)), mean_place(covered(fine)), 0.5)
+	var middle_part := Rect2i(MIDDLE - Vector2i(8, 8), Vector2i(16, 16))
+	var thickness := Ink.seen(fine.get_region(middle_part)).total
+	check_near(Ink.seen(coarse.get_region(middle_part)).total, thickness, 0.05 * thickness)

@@ -107,12 +107,12 @@ func test_a_reused_set_holds_nothing_of_its_last_user() -> void:
 	check(not _is_blank(kept) and not _is_blank(first.get_velocity_texture()), "the first has ink and flow")
 	first.free()
 	var second := _add_controller()
-	_check_sets(1, 0, 1, "reused")
 	check_eq(second.get_dye_texture().get_size(), Vector2(SIZE))
 	check(_is_blank(second.get_dye_texture()), "no ink before its first frame")
 	check(_is_blank(second.get_velocity_texture()), "no flow before its first frame")
 	second.splat(Vector2.ZERO, 12.0, Color.GREEN, Vector2.ZERO)
 	await frames(1)
+	_check_sets(1, 0, 1, "reused")
 	check_eq(second.get_dye_image().get_pixelv(SIZE / 2).r, 0.0, "no red under the green")
 	check(_is_blank(kept), "the first's texture does not show the second's ink")
 
@@ -141,6 +141,8 @@ func test_resizing_does_not_fill_the_pool() -> void:
 	pool.prewarm(SIZE, 10, 1)
 	add_child(pool)
 	var fluid := _add_controller()
+	fluid.auto_sleep_enabled = false
+	await frames(1)
 	for step: int in 5:
 		fluid.texture_size.x += 2
 		await frames(1)
@@ -164,6 +166,10 @@ func test_nested_and_inherited_scenes_are_read_without_running_scripts() -> void
 	_check_sets(0, 8, 8)
 	add_child(volley.instantiate())
 	add_child(volley.instantiate())
+	for fluid: FluidSimulationController in find_children("*", "FluidSimulationController", true, false):
+		# One whose texture is taken never joins a batch.
+		fluid.get_dye_texture()
+		fluid.auto_sleep_enabled = false
 	await frames(2)
 	check_eq(Engine.get_meta(&"counted_instances"), 6, "scripts run by instances")
 	_check_sets(8, 0, 8, "each found its set")

@@ -19,6 +19,14 @@ const ELSEWHERE := {
 	"FluidBrushNode.target_node_include_hidden":
 	"capture/test_node_capture.gd::test_polygons_lines_and_labels_follow_their_changes_at_once",
 	"FluidBrushNode.target_node_respect_clip": "capture/test_same_frame.gd::test_an_ancestor_clips",
+	"FluidPool.max_idle_memory_mib": "cost/test_memory.gd::test_the_pool_keeps_no_more_bytes_than_its_limit",
+	"FluidPool.quality": "cost/test_budgets.gd::test_quality_lowers_the_resolution_and_keeps_the_look",
+	"FluidSimulationController.max_fps":
+	"cost/test_budgets.gd::test_max_fps_leaves_frames_out_and_keeps_the_speed",
+	"FluidSimulationController.max_steps_per_frame":
+	"cost/test_budgets.gd::test_max_steps_per_frame_bounds_a_slow_frame_and_keeps_the_speed",
+	"FluidSimulationController.off_screen_mode":
+	"cost/test_budgets.gd::test_an_effect_off_the_screen_pauses_and_goes_on",
 	"FluidSimulationController.field_materials":
 	"heat/test_fields.gd::test_a_material_sees_nothing_once_its_controller_is_done",
 	"GroupNoiseCaptureViewport.pool_subviewports":

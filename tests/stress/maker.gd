@@ -36,7 +36,7 @@ const CONTENTS := {
 const ADDERS: Array[String] = ["bake", "setup_children"]
 ## Whether these are hostile depends on the state of the object, or on how their arguments fit together.
 const CONDITIONAL: Array[String] = [
-	"bake", "release", "apply_to", "set_data_buffer", "set_data_buffer_gpu", "particle_count"
+	"bake", "release", "apply_to", "set_data_buffer", "set_data_buffer_gpu", "particle_count", "warm_up"
 ]
 const MOST_OTHERS: int = 8
 

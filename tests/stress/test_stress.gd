@@ -12,12 +12,31 @@ const Monkey := preload("res://stress/monkey.gd")
 
 
 func test_random_operations_break_nothing() -> void:
+	await _stress(3000)
+
+
+func test_they_break_nothing_in_a_batch() -> void:
+	# With so many awake, every small effect joins them.
+	for _index: int in 8:
+		Rig.new(self, {"texture_size": Vector2i(8, 8), "auto_sleep_enabled": false}).position.x = -100
+	await _stress(3000)
+
+
+func test_they_break_nothing_beside_an_area_that_skips_tiles() -> void:
+	var large := {"texture_size": Vector2i(512, 256), "simulation_scale": 2.0, "auto_sleep_enabled": false}
+	await _stress(2000, Rig.configure(FluidSimulationController.new(), large))
+
+
+## [param bystander] is a sibling of the monkey's nodes, and the monkey leaves it alone.
+func _stress(operations: int, bystander: Node = null) -> void:
 	rng.seed = OS.get_environment("FLUID_FX_SEED").to_int()
 	DirAccess.make_dir_recursive_absolute(Monkey.Values.FOLDER)
 	var view := Rig.viewport(self, Vector2i(32, 24))
 	Rig.configure(view, {"disable_3d": false, "canvas_transform": Transform2D(0, Vector2(16, 12))})
 	var still := {"position": Vector3(0, 0, 4), "physics_interpolation_mode": PHYSICS_INTERPOLATION_MODE_OFF}
 	view.add_child(Rig.configure(Camera3D.new(), still))
+	if bystander:
+		view.add_child(bystander)
 	var monkey := Monkey.new(view, rng)
 	if not monkey.ledger.open():
 		note("This Godot has no Logger, so the messages are not counted.")
@@ -28,7 +47,7 @@ func test_random_operations_break_nothing() -> void:
 	allow_messages("Storage buffer supplied (binding: 0) is invalid")
 
 	var counts := Vector2i.ZERO
-	while monkey.operations < (100_000 if is_long_run() else 3000):
+	while monkey.operations < operations * (20 if is_long_run() else 1):
 		# In bursts, so that effects also get to run their course.
 		for _operation: int in rng.randi_range(0, 360 if rng.randf() < 0.2 else 8):
 			monkey.step()
@@ -38,7 +57,7 @@ func test_random_operations_break_nothing() -> void:
 		counts += Vector2i(1, FluidProfiler.get_dispatch_count())
 	note("%d operations on %s" % [monkey.operations, ", ".join(monkey.classes)])
 	note("%d frames, %d dispatches; signals: %s" % [counts.x, counts.y, monkey.signals])
-	check_greater(counts.y, 3 * counts.x, "effects ran meanwhile")
+	check_greater(counts.y, 2 * counts.x, "effects ran meanwhile")
 	check(monkey.signals.has("woke_up"), "handlers ran")
 
 	# A message that comes with every frame shows here.

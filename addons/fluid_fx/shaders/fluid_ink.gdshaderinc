@@ -26,6 +26,14 @@
 #define FLUID_UNIFORM instance uniform
 #endif
 
+// From the area's UV to the textures', and a texel in the area's UV. Only the add-on's own shader ever gets a part
+// of an atlas, and defines these for that.
+#ifndef FLUID_TEXEL_SIZE_
+#define FLUID_INK_UV_(FLUID_IN_) FLUID_IN_
+#define FLUID_FLOW_UV_(FLUID_IN_) FLUID_IN_
+#define FLUID_TEXEL_SIZE_ TEXTURE_PIXEL_SIZE
+#endif
+
 // Brightness, alpha gain, alpha cutoff, base opacity.
 FLUID_UNIFORM vec4 fluid_tone = vec4(1.0, 1.0, 0.04, 1.0);
 // Glow; opacity per pixel per second in the Dye mode, or -1; swing and phase of the hue in radians.
@@ -121,8 +129,8 @@ vec4 fluid_ink(vec4 fluid_ink_, vec4 fluid_flow_, vec2 fluid_uv_) {
 
 // The same, read from the textures in fragment(). It is a macro, as a headless Godot cannot pass TEXTURE to a function.
 #define FLUID_INK(FLUID_AT_) \
-	fluid_ink(texture(TEXTURE, FLUID_AT_), \
-		fluid_shows_flow() ? texture(SPECULAR_SHININESS_TEXTURE, FLUID_AT_) : vec4(0.0), FLUID_AT_)
+	fluid_ink(texture(TEXTURE, FLUID_INK_UV_(FLUID_AT_)), \
+		fluid_shows_flow() ? texture(SPECULAR_SHININESS_TEXTURE, FLUID_FLOW_UV_(FLUID_AT_)) : vec4(0.0), FLUID_AT_)
 
 #ifdef FLUID_LIT
 #include "lighting/models.gdshaderinc"

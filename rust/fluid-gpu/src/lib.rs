@@ -3,12 +3,14 @@
 //! This crate knows neither Godot nor wgpu.
 
 mod command;
+mod compilation;
 pub mod conformance;
 mod recording;
 mod resource;
 mod transients;
 
 pub use command::{Bytes, Call, Command, Reader, Span, Workgroups};
+pub use compilation::Compilation;
 pub use fluid_shaders::{Binding, Dimension, Program};
 pub use recording::{Change, Recording, Stage};
 pub use resource::{AddressMode, BufferUsage, Descriptor, Format, Id, Resource, Texture};
@@ -22,8 +24,11 @@ pub type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::FixedSt
 /// A command is skipped if it names a resource that is gone or could not be made, and all dispatches and draws of a
 /// recording are skipped if one of its kernels could not be compiled.
 pub trait Runner {
-    /// Compiles kernels now, side by side, so that no first use has to.
-    fn compile(&mut self, programs: &'static [Program]);
+    /// Starts to compile kernels on other threads, and drops `token` when they are ready. Running one earlier waits.
+    fn compile(&mut self, programs: &'static [Program], token: std::sync::Arc<()>);
+
+    /// Whether a resource is there. One that was created is not if the GPU had no memory for it.
+    fn holds(&self, id: Id) -> bool;
 
     /// Queues the recording's commands on the GPU, and empties it.
     fn run(&mut self, recording: &mut Recording);

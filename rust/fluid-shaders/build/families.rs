@@ -34,8 +34,8 @@ const PARTICLES: &[Entry] = &[
 ];
 
 const INK: &[Entry] = &[
-    ("Clear", "clear", &[]),
     ("Resample", "resample", &[]),
+    ("Clear", "clear", &[]),
     ("PlaceSolids", "place_solids", &[]),
     ("AdvectFlow", "advect_flow", &[]),
     ("AdvectFlowTextured", "advect_flow", &["textured"]),
@@ -58,6 +58,38 @@ const INK: &[Entry] = &[
     ("FinishInkSolids", "finish_ink", &["ink", "solids"]),
     ("FinishInkTexturedSolids", "finish_ink", &["ink", "textured", "solids"]),
     ("Sense", "sense", &[]),
+    // The same in the same order, for a list of jobs.
+    ("ClearListed", "clear", &["listed"]),
+    ("PlaceSolidsListed", "place_solids", &["listed"]),
+    ("AdvectFlowListed", "advect_flow", &["listed"]),
+    ("AdvectFlowTexturedListed", "advect_flow", &["textured", "listed"]),
+    ("AdvectFlowSolidsListed", "advect_flow", &["solids", "listed"]),
+    ("AdvectFlowTexturedSolidsListed", "advect_flow", &["textured", "solids", "listed"]),
+    ("ViscosityListed", "viscosity", &["listed"]),
+    ("ViscositySolidsListed", "viscosity", &["solids", "listed"]),
+    ("DivergenceListed", "divergence", &["listed"]),
+    ("DivergenceSolidsListed", "divergence", &["solids", "listed"]),
+    ("CoarsenListed", "coarsen", &["listed"]),
+    ("CoarsenSolidsListed", "coarsen", &["solids", "listed"]),
+    ("RelaxListed", "relax", &["listed"]),
+    ("RelaxSolidsListed", "relax", &["solids", "listed"]),
+    ("ProjectListed", "project", &["listed"]),
+    ("ProjectSolidsListed", "project", &["solids", "listed"]),
+    ("AdvectInkListed", "advect_ink", &["ink", "listed"]),
+    ("AdvectInkSolidsListed", "advect_ink", &["ink", "solids", "listed"]),
+    ("FinishInkListed", "finish_ink", &["ink", "listed"]),
+    ("FinishInkTexturedListed", "finish_ink", &["ink", "textured", "listed"]),
+    ("FinishInkSolidsListed", "finish_ink", &["ink", "solids", "listed"]),
+    ("FinishInkTexturedSolidsListed", "finish_ink", &["ink", "textured", "solids", "listed"]),
+    ("SenseListed", "sense", &["listed"]),
+    // What only a simulation that skips tiles needs.
+    ("ListTiles", "list_tiles", &[]),
+    ("Rest", "rest", &["listed"]),
+    ("RestSolids", "rest", &["solids", "listed"]),
+    ("CoarsenFar", "coarsen", &["far"]),
+    ("CoarsenFarSolids", "coarsen", &["far", "solids"]),
+    ("RelaxFar", "relax", &["far"]),
+    ("RelaxFarSolids", "relax", &["far", "solids"]),
 ];
 
 const LIQUID_RENDERER: &[Entry] = &[

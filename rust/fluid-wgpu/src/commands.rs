@@ -23,9 +23,7 @@ impl<'a> Encoder<'a> {
     /// `None` if the command is skipped.
     pub fn encode(&mut self, command: Command, recording: &Recording) -> Option<()> {
         match command {
-            Command::Create(id, descriptor) => {
-                _ = self.runner.kept.insert(id, Object::new(&self.runner.device, descriptor))
-            }
+            Command::Create(id, descriptor) => self.runner.create(id, descriptor),
             Command::Free(id) => _ = self.runner.kept.remove(&id),
             Command::Upload { to, at, bytes } => self.upload(&self.object(to)?, at, recording.bytes(&bytes)),
             Command::Clear(resource) => match self.object(resource)? {

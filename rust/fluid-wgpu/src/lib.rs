@@ -9,7 +9,9 @@ mod pipeline;
 use std::error::Error;
 use std::sync::Arc;
 
-use fluid_gpu::{Command, HashMap, Id, Program, Recording, Runner as _, Texture, Transients};
+use fluid_gpu::{
+    Command, Compilation, Descriptor, HashMap, Id, Program, Recording, Runner as _, Texture, Transients,
+};
 use wgpu::util::DeviceExt;
 
 use crate::commands::Encoder;
@@ -29,6 +31,7 @@ pub struct Runner {
     samplers: [wgpu::Sampler; 2],
     /// By the kernel's index. `None` for one that did not compile.
     pipelines: HashMap<usize, Option<Pipeline>>,
+    compilations: Vec<Compilation<Result<Pipeline, wgpu::Error>>>,
     linked: HashMap<(usize, Attachments), wgpu::RenderPipeline>,
     kept: HashMap<Id, Object>,
     transients: Transients,
@@ -65,9 +68,19 @@ impl Runner {
             })
         };
         let samplers = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge].map(sampler);
-        let (pipelines, linked, kept, transients, users_textures) = Default::default();
-        let mut runner =
-            Self { device, queue, on_error, samplers, pipelines, linked, kept, transients, users_textures };
+        let (pipelines, compilations, linked, kept, transients, users_textures) = Default::default();
+        let mut runner = Self {
+            device,
+            queue,
+            on_error,
+            samplers,
+            pipelines,
+            compilations,
+            linked,
+            kept,
+            transients,
+            users_textures,
+        };
         runner.run(&mut Recording::constants());
         Ok(runner)
     }
@@ -91,12 +104,23 @@ impl Runner {
         self.users_textures.remove(&handle);
     }
 
+    /// It stays missing if the GPU is out of memory.
+    fn create(&mut self, id: Id, descriptor: Descriptor) {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let object = Object::new(&self.device, descriptor);
+        self.kept.extend(pollster::block_on(scope.pop()).is_none().then_some((id, object)));
+    }
+
     fn keep_pipeline(&mut self, program: &Program, pipeline: Result<Pipeline, wgpu::Error>) {
         self.pipelines.insert(program.index, pipeline.inspect_err(|error| (self.on_error)(error)).ok());
     }
 
     /// Compiles a kernel unless that has been tried, and says whether it can run.
     fn is_ready(&mut self, program: &Program) -> bool {
+        if let Some(index) = self.compilations.iter().position(|compilation| compilation.has(program)) {
+            let compiled = self.compilations.swap_remove(index).finish();
+            compiled.for_each(|(program, pipeline)| self.keep_pipeline(program, pipeline));
+        }
         if !self.pipelines.contains_key(&program.index) {
             self.keep_pipeline(program, Pipeline::new(&self.device, program));
         }
@@ -104,16 +128,23 @@ impl Runner {
     }
 }
 
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.compilations.iter().for_each(Compilation::cancel);
+        self.compilations.drain(..).flat_map(Compilation::finish).for_each(drop);
+    }
+}
+
 impl fluid_gpu::Runner for Runner {
-    fn compile(&mut self, programs: &'static [Program]) {
-        let new = programs.iter().filter(|program| !self.pipelines.contains_key(&program.index));
-        let start = |program| {
-            let device = self.device.clone();
-            (program, std::thread::spawn(move || Pipeline::new(&device, program)))
-        };
-        for (program, thread) in new.map(start).collect::<Vec<_>>() {
-            thread.join().into_iter().for_each(|pipeline| self.keep_pipeline(program, pipeline));
-        }
+    fn compile(&mut self, programs: &'static [Program], token: Arc<()>) {
+        let (new, device) =
+            (programs.iter().filter(|it| !self.pipelines.contains_key(&it.index)), self.device.clone());
+        self.compilations
+            .push(Compilation::start(new, token, move |program| Pipeline::new(&device, program)));
+    }
+
+    fn holds(&self, id: Id) -> bool {
+        self.kept.contains_key(&id)
     }
 
     fn run(&mut self, recording: &mut Recording) {

@@ -115,12 +115,13 @@ fn commands(source: &str) -> Vec<String> {
     lines
 }
 
-/// The functions, and macros with arguments, that a shader declares at the start of a line.
+/// The functions, and macros with arguments, that a shader declares at the start of a line. A name that ends in an
+/// underscore is private.
 fn declarations(source: &str) -> impl Iterator<Item = &str> {
     source.lines().filter_map(|line| {
         let head = &line[..=line.find(')')?];
         let words: Vec<_> = head.split('(').next()?.split(' ').collect();
-        matches!(words[..], [kind, name] if kind.starts_with(|c: char| c.is_alphabetic() || c == '#') && !name.is_empty())
+        matches!(words[..], [kind, name] if kind.starts_with(|c: char| c.is_alphabetic() || c == '#') && !name.is_empty() && !name.ends_with('_'))
             .then_some(head)
     })
 }

@@ -1,5 +1,6 @@
 // What lies beyond the edges of the area.
 
+import package::ink::lib::jobs::{stored_flow_uv, stored_ink_uv};
 import package::ink::lib::input::{now, rules};
 import package::ink::lib::fields::{at, grid};
 
@@ -25,14 +26,19 @@ fn inside(index: vec2i, size: vec2i) -> bool {
     return all(vec2u(index) < vec2u(size));
 }
 
-// The texture coordinate of a position given in elements of a field of `size`.
-fn fold_uv(position: vec2f, size: vec2i) -> vec2f {
-    return select(clamp(position, vec2f(0.5), vec2f(size) - 0.5), position, wraps()) / vec2f(size);
+// A position in a field of `size`, kept where a bilinear read sees nothing beyond an edge that is not joined.
+fn within(position: vec2f, size: vec2i) -> vec2f {
+    return select(clamp(position, vec2f(0.5), vec2f(size) - 0.5), position, wraps());
+}
+
+// The texture coordinate of a position in texels of ink.
+fn ink_uv(position: vec2f) -> vec2f {
+    return stored_ink_uv(within(position, now.texels));
 }
 
 // The texture coordinate, on the flow grid, of a point of the area.
 fn flow_uv(point: vec2f) -> vec2f {
-    return fold_uv(point * now.per_cell, now.cells);
+    return stored_flow_uv(within(point * now.per_cell, now.cells));
 }
 
 // How far a point is beyond the area on each axis.

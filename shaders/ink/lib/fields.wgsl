@@ -2,6 +2,7 @@
 // texture opened for writing, and `next_` is the other texture of a pair that swaps every step.
 
 import package::ink::lib::input::now;
+import package::ink::lib::jobs::grid_start;
 
 // Premultiplied colour; alpha is the density. `moved_ink` holds it between the two ink passes.
 @group(1) @binding(0) var ink: texture_2d<f32>;
@@ -25,7 +26,7 @@ import package::ink::lib::input::now;
 // Everything that needs 32 bits: PLANES planes of (cells + 1) squared values, then the levels of
 // the multigrid. A velocity takes two planes: x on each cell's left face, y on its top face.
 @group(1) @binding(12) var<storage, read_write> grid: array<f32>;
-// The serial of the last step that saw visible ink, then READING_WORDS values for each sensor.
+// What is read back. See REPORT_HEADER.
 @group(1) @binding(13) var<storage, read_write> report: array<u32>;
 
 // The velocity between steps, with half of the next pressure impulse already applied.
@@ -43,7 +44,11 @@ const PLANE_CURL: u32 = 9;
 const PLANE_SOLID: u32 = 10;
 const PLANES: u32 = 11;
 
+// A report is the serial of the last step that saw visible ink, the count of active tiles, and then READING_WORDS
+// values for each sensor.
+const REPORT_HEADER: u32 = 2;
 const READING_WORDS: u32 = 6;
+const MAX_SENSORS: u32 = 1024;
 
 // The side of a workgroup.
 const GROUP_SIDE: u32 = 16;
@@ -51,7 +56,7 @@ const GROUP_SIDE: u32 = 16;
 const INK_ROWS: u32 = 2;
 
 fn at(plane: u32, cell: vec2i) -> i32 {
-    return (i32(plane) * (now.cells.y + 1) + cell.y) * (now.cells.x + 1) + cell.x;
+    return grid_start() + (i32(plane) * (now.cells.y + 1) + cell.y) * (now.cells.x + 1) + cell.x;
 }
 
 fn face_velocity(plane: u32, cell: vec2i) -> vec2f {

@@ -78,6 +78,12 @@ struct Step {
     visible_above: f32,
     // 1 to put the pressure in the velocity texture instead of the temperature.
     shows_pressure: u32,
+    // Where its report starts in `report`.
+    report_start: u32,
+    // Where the states of its tiles start in `grid`.
+    tile_states: i32,
+    // Flow that is slower than this keeps no tile awake.
+    quiet_below: f32,
     // Where the bins of the forces start in `words`.
     force_bins: u32,
 }
@@ -247,7 +253,9 @@ struct Sensor {
     outlines: vec2u,
 }
 
-var<immediate> now: Call;
+// A kernel that works through a list sets it itself. See jobs.wgsl.
+@if(!listed) var<immediate> now: Call;
+@if(listed) var<private> now: Call;
 
 @group(0) @binding(0) var<storage> steps: array<Step>;
 @group(0) @binding(1) var<storage> brushes: array<Brush>;

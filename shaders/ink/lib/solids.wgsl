@@ -1,5 +1,6 @@
 // Cells that obstacles fill.
 
+import package::ink::lib::jobs::flow_texel;
 import package::ink::lib::input::now;
 import package::ink::lib::fields::{PLANE_SOLID, at, grid, motion};
 import package::ink::lib::edges::fold;
@@ -27,9 +28,14 @@ fn packed_solid(velocity: vec2f) -> f32 {
     return bitcast<f32>(SOLID_BIAS + (steps.y << 15u) + steps.x);
 }
 
+// A solid at rest, with a bit that no other has.
+fn packed_terrain() -> f32 {
+    return bitcast<f32>(bitcast<u32>(packed_solid(vec2f(0.0))) + (1u << 30u));
+}
+
 fn solid_velocity(packed: f32) -> vec2f {
     let bits = bitcast<u32>(packed) - SOLID_BIAS;
-    return (vec2f(vec2u(bits & 32767u, bits >> 15u)) - 16384.0) / SPEED_STEPS;
+    return (vec2f(vec2u(bits, bits >> 15u) & vec2u(32767u)) - 16384.0) / SPEED_STEPS;
 }
 
 fn solid_at(cell: vec2i) -> f32 {
@@ -44,7 +50,7 @@ fn is_solid(cell: vec2i) -> bool {
 // The ink passes run beside passes that write the grid, so they ask the motion texture.
 @if(ink)
 fn is_solid(cell: vec2i) -> bool {
-    return textureLoad(motion, fold(cell, now.cells), 0).w < 0.0;
+    return textureLoad(motion, flow_texel(fold(cell, now.cells)), 0).w < 0.0;
 }
 
 fn is_solid_texel(texel: vec2i) -> bool {

@@ -60,12 +60,12 @@ vec3 fluid_without_glow(vec4 fluid_color_) {
 	fluid_shadow_basis = vec4(0.0); \
 	if (int(fluid_light_form.x) != FLUID_LIGHTING_OFF && COLOR.a > 0.0) { \
 		vec2 fluid_side = fluid_unit(); \
-		vec2 fluid_reach = max(fluid_light_form.z * fluid_side, TEXTURE_PIXEL_SIZE); \
+		vec2 fluid_reach = max(fluid_light_form.z * fluid_side, FLUID_TEXEL_SIZE_); \
 		vec2 fluid_rise = vec2(0.0); \
 		for (int fluid_index = 0; fluid_index < FLUID_SLOPE_TAPS; fluid_index++) { \
 			vec2 fluid_tap = fluid_slope_tap(fluid_index); \
 			vec2 fluid_there = fluid_at + fluid_tap * fluid_reach; \
-			fluid_rise += fluid_tap * fluid_height(textureLod(TEXTURE, fluid_there, 0.0).a, fluid_there); \
+			fluid_rise += fluid_tap * fluid_height(textureLod(TEXTURE, FLUID_INK_UV_(fluid_there), 0.0).a, fluid_there); \
 		} \
 		float fluid_pixel_area = abs(fluid_to_uv[0].x * fluid_to_uv[1].y - fluid_to_uv[0].y * fluid_to_uv[1].x); \
 		fluid_to_uv *= fluid_light_form.y * sqrt(fluid_side.x * fluid_side.y / max(fluid_pixel_area, 1e-30)); \
@@ -116,7 +116,7 @@ void light() {
 			for (int fluid_tap_ = 1; fluid_tap_ <= FLUID_SHADOW_TAPS; fluid_tap_++) {
 				float fluid_along_ = float(fluid_tap_) / float(FLUID_SHADOW_TAPS);
 				vec2 fluid_there_ = UV + fluid_path_ * (fluid_along_ * fluid_along_);
-				fluid_crossed_ += fluid_height(textureLod(TEXTURE, fluid_there_, 0.0).a, fluid_there_);
+				fluid_crossed_ += fluid_height(textureLod(TEXTURE, FLUID_INK_UV_(fluid_there_), 0.0).a, fluid_there_);
 			}
 			float fluid_passed_ = exp(-FLUID_SHADOW_DEPTH * length(fluid_towards_.xy) * fluid_crossed_
 				/ float(FLUID_SHADOW_TAPS));

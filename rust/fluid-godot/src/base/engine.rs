@@ -13,6 +13,17 @@ pub fn is_headless() -> bool {
     *HEADLESS
 }
 
+/// Whether a player watches frames come in real time, and so would see a long one. Movie Maker and `--fixed-fps` give
+/// every frame the same length, however long it takes. Godot hides that argument from scripts.
+pub fn keeps_real_time() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| {
+        !is_headless()
+            && Engine::singleton().get_write_movie_path().is_empty()
+            && !std::env::args_os().any(|argument| argument == "--fixed-fps")
+    });
+    *ANSWER
+}
+
 /// Whether Godot draws with a RenderingDevice. One may exist even if not, as compressing an image makes one.
 pub fn renders_with_device() -> bool {
     static ANSWER: LazyLock<bool> = LazyLock::new(|| {

@@ -55,6 +55,12 @@ impl Relay {
         )
     }
 
+    /// For a callback of a server. The callable does nothing once the relay is dropped.
+    pub fn for_callback(handler: impl Fn() + Send + Sync + 'static) -> (Self, Callable) {
+        let listener = Gd::from_object(FluidSignalRelay { handler: Box::new(move |_| handler()) });
+        (Self { _listener: listener.clone() }, listener.callable("_relay"))
+    }
+
     fn connect(mut emitter: Gd<Object>, signal: &str, method: &str, handler: Box<Handler>) -> Self {
         let listener = Gd::from_object(FluidSignalRelay { handler });
         emitter.connect(signal, &listener.callable(method));

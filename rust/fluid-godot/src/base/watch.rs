@@ -24,10 +24,20 @@ impl<K, V> Default for Derived<K, V> {
 }
 
 impl<K: PartialEq, V: Clone> Derived<K, V> {
+    /// Whether the resource has emitted `changed` since the value was made.
+    pub fn is_stale(&self) -> bool {
+        self.0.as_ref().is_some_and(|(watch, ..)| watch.has_fired())
+    }
+
     /// The value, made again if the resource or the key is another, or the resource has emitted `changed`.
-    pub fn get(&mut self, resource: &Gd<Resource>, key: K, make: impl FnOnce() -> V) -> V {
+    pub fn get<T: Inherits<Resource> + Inherits<Object>>(
+        &mut self,
+        resource: &Gd<T>,
+        key: K,
+        make: impl FnOnce() -> V,
+    ) -> V {
         self.0.take_if(|(watch, old_key, _)| {
-            watch.object != resource.instance_id() || watch.take() || *old_key != key
+            watch.object != resource.instance_id_unchecked() || watch.take() || *old_key != key
         });
         self.0
             .get_or_insert_with(|| (Watch::new(resource.clone().upcast(), "changed"), key, make()))
@@ -44,6 +54,11 @@ impl Watch {
         Self { object: object.instance_id(), changed, _relay: relay }
     }
 
+    /// Whether the signal was emitted since the last [`Self::take`].
+    pub fn has_fired(&self) -> bool {
+        self.changed.load(Ordering::Relaxed)
+    }
+
     /// Whether the object still exists.
     pub fn is_alive(&self) -> bool {
         self.object.lookup_validity()
@@ -51,6 +66,6 @@ impl Watch {
 
     /// Whether the signal was emitted since the last call.
     pub fn take(&self) -> bool {
-        self.changed.swap(false, Ordering::Relaxed)
+        self.has_fired() && self.changed.swap(false, Ordering::Relaxed)
     }
 }

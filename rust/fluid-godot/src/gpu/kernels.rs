@@ -1,6 +1,6 @@
 //! A system's kernels: whether the GPU can run them, and compiling them ahead of their first use.
 
-use std::sync::{Once, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use fluid_shaders::{Limit, Program, Shortfall};
 use godot::classes::rendering_device::Limit as DeviceLimit;
@@ -8,7 +8,7 @@ use godot::classes::{RenderingDevice, RenderingServer};
 use godot::prelude::*;
 
 use crate::base::diagnostics::warn;
-use crate::base::engine::renders_with_device;
+use crate::base::engine::{keeps_real_time, renders_with_device};
 
 /// Any thread may use it.
 pub struct Kernels {
@@ -17,18 +17,31 @@ pub struct Kernels {
     programs: &'static [Program],
     runs_on_wgpu: bool,
     fits_device: OnceLock<bool>,
-    compiled: Once,
+    /// It is alive while they are being compiled.
+    compilation: OnceLock<Weak<()>>,
 }
 
 impl Kernels {
     /// For a system that runs under every renderer.
     pub const fn anywhere(effects: &'static str, programs: &'static [Program]) -> Self {
-        Self { effects, programs, runs_on_wgpu: true, fits_device: OnceLock::new(), compiled: Once::new() }
+        Self {
+            effects,
+            programs,
+            runs_on_wgpu: true,
+            fits_device: OnceLock::new(),
+            compilation: OnceLock::new(),
+        }
     }
 
     /// For a system that needs Godot's own RenderingDevice.
     pub const fn on_device(effects: &'static str, programs: &'static [Program]) -> Self {
-        Self { effects, programs, runs_on_wgpu: false, fits_device: OnceLock::new(), compiled: Once::new() }
+        Self {
+            effects,
+            programs,
+            runs_on_wgpu: false,
+            fits_device: OnceLock::new(),
+            compilation: OnceLock::new(),
+        }
     }
 
     /// Whether they can run under this renderer. A RenderingDevice that is too small is warned of once.
@@ -43,12 +56,27 @@ impl Kernels {
         })
     }
 
-    /// Compiles them, unless that is done or they cannot run.
+    /// Starts to compile them on other threads, unless that is done or they cannot run.
     pub fn warm_up(&self) {
-        let programs = self.programs;
-        if self.are_supported() {
-            self.compiled.call_once(|| super::with_queue(|queue| queue.backend.compile(programs)));
-        }
+        self.compilation.get_or_init(|| {
+            let (programs, token) = (self.programs, Arc::new(()));
+            let compilation = Arc::downgrade(&token);
+            if self.are_supported() {
+                super::with_queue(move |queue| queue.backend.compile(programs, token));
+            }
+            compilation
+        });
+    }
+
+    /// Whether they are being compiled.
+    pub fn are_warming_up(&self) -> bool {
+        self.compilation.get().is_some_and(|compilation| compilation.strong_count() > 0)
+    }
+
+    /// Warms them up, and says whether a frame should use them yet. One that may take as long as it needs waits for them.
+    pub fn are_ready(&self) -> bool {
+        self.warm_up();
+        !(self.are_warming_up() && keeps_real_time())
     }
 }
 

@@ -24,10 +24,13 @@ use crate::gpu::Kernels;
 ///
 /// They take `&self`, as a script may run in the middle of any of them, and call any node.
 pub trait System: Any {
-    /// The classes of the nodes that need its kernels, and those kernels.
-    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
-        None
+    /// The classes of the nodes that need its kernels, and those kernels, the most needed first.
+    fn kernels(&self) -> (&'static [&'static str], Vec<&'static Kernels>) {
+        (&[], Vec::new())
     }
+
+    /// Has Godot draw with its materials once, as Godot compiles those only then.
+    fn warm_up_materials(&self) {}
 
     /// Whether it needs the next frame, even if nothing else in the game changes.
     fn is_busy(&self) -> bool {
@@ -58,6 +61,8 @@ struct Runtime {
     /// In the order in which they take part in each phase.
     systems: RefCell<Vec<(TypeId, Rc<dyn System>)>>,
     frames: frame::Frames,
+    /// `None` for 1.
+    quality: Cell<Option<f32>>,
     /// The nodes under which time is stepped, each with the seconds that the next frame is to simulate.
     stepped: RefCell<Vec<(InstanceId, f64)>>,
     /// The root of the scene that the editor previews, and the preview's state.
@@ -93,11 +98,37 @@ fn systems() -> impl Iterator<Item = Rc<dyn System>> {
     })
 }
 
-/// Compiles the kernels that a node of this class needs, if it needs any.
-pub fn warm_up_for(class: &str) {
-    let needed =
-        systems().filter_map(|system| system.kernels()).filter(|(classes, _)| classes.contains(&class));
-    needed.for_each(|(_, kernels)| kernels.warm_up());
+/// Warms up the system that has a class, or else every system. Returns whether there is one.
+pub fn warm_up(class: Option<&str>) -> bool {
+    let chosen: Vec<_> =
+        systems().filter(|it| class.is_none_or(|class| it.kernels().0.contains(&class))).collect();
+    for system in &chosen {
+        system.kernels().1.into_iter().for_each(Kernels::warm_up);
+        system.warm_up_materials();
+    }
+    !chosen.is_empty()
+}
+
+/// Starts to compile the kernels without which a node of `class` shows nothing.
+pub fn warm_up_first_kernels(class: &str) {
+    let own = systems().map(|system| system.kernels()).filter(|(classes, _)| classes.contains(&class));
+    own.filter_map(|(_, kernels)| kernels.first().copied()).for_each(Kernels::warm_up);
+}
+
+/// Whether any system still waits for kernels that are being compiled.
+pub fn is_warming_up() -> bool {
+    systems()
+        .flat_map(|system| system.kernels().1)
+        .any(|kernels| kernels.are_warming_up() && !kernels.are_ready())
+}
+
+/// The share of its resolution that every system runs at.
+pub fn quality() -> f32 {
+    RUNTIME.with(|runtime| runtime.quality.get().unwrap_or(1.0))
+}
+
+pub fn set_quality(quality: f32) {
+    RUNTIME.with(|runtime| runtime.quality.set(Some(quality)));
 }
 
 pub fn shut_down() {

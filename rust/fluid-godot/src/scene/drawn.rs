@@ -4,8 +4,7 @@
 //! result. This repeats the blend, for the items that anything has asked about. Nor does it tell where it
 //! draws a layer that follows the viewport at another scale.
 
-use std::collections::HashMap;
-
+use fluid_gpu::HashMap;
 use glam::{Affine2, Vec2};
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
@@ -119,9 +118,14 @@ pub(super) fn begin_frame(tree: &SceneTree) {
     with_tracker(|tracker| tracker.fraction = fraction);
 }
 
+/// Whether items are drawn between two physics ticks.
+pub fn is_interpolating() -> bool {
+    with_tracker(|tracker| tracker.fraction.is_some())
+}
+
 /// Where `item`, which is in the tree, is drawn in this frame.
 pub fn placement(item: &Gd<CanvasItem>) -> Placement {
-    if with_tracker(|tracker| tracker.fraction.is_none()) {
+    if !is_interpolating() {
         return Placement { transform: affine(item.get_global_transform()), resets: 0 };
     }
     let above = carrier(item).map_or(Affine2::IDENTITY, |parent| placement(&parent).transform);

@@ -189,6 +189,8 @@ pub struct BrushInput {
     pub contact: Contact,
     /// Where it is now.
     pub pose: Pose,
+    /// Where its pivot was a frame ago, if that may have been too far away for the simulation to be told.
+    pub came_from: Option<Vec2>,
     /// `None` if the camera moves it and the domain alike.
     pub bearing: Option<Bearing>,
     /// Whether what it follows is mirrored in the domain. A change of this is a jump.
@@ -230,6 +232,7 @@ impl BrushInput {
             key: (0, 0),
             contact,
             pose: Pose::circle(centre, radius),
+            came_from: None,
             bearing: None,
             mirrored: false,
             stamp: None,

@@ -2,15 +2,21 @@
 
 use std::sync::LazyLock;
 
-use fluid_gpu::{Binding, Descriptor, Format, Id, Recording};
+use fluid_gpu::{Binding, BufferUsage, Change, Descriptor, Format, Id, Recording};
 use fluid_shaders::ink::Kernel;
+use fluid_shaders::ink::shared::{INK_MARKS, Job, MAX_TILES};
+use glam::UVec2;
 
-use crate::ink::{Layout, MAX_SENSORS, sensor};
+use crate::ink::{LISTED_PROGRAMS, Layout, PLAIN_PROGRAMS, tiles};
 
 /// The bind group that holds the fields.
 pub(crate) const GROUP: u32 = 1;
 const GRID: usize = Texture::ALL.len();
 const REPORT: usize = GRID + 1;
+const JOBS: usize = REPORT + 1;
+const WORKGROUPS: usize = JOBS + 1;
+/// The words of an atlas's report, which its simulations share out in each frame.
+pub(crate) const ATLAS_REPORT_WORDS: u32 = 1 << 15;
 
 /// The textures of a simulation. All are RGBA half floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,29 +60,115 @@ impl Texture {
 pub struct Fields {
     /// Their sizes.
     pub layout: Layout,
-    /// The textures, then the grid and the report.
-    ids: [Id; REPORT + 1],
+    /// The textures, the grid, the report, and the two buffers for skipping tiles.
+    ids: [Id; WORKGROUPS + 1],
+    /// `None` if it has those to itself.
+    pub(crate) slot: Option<Slot>,
+}
+
+/// A simulation's part of an atlas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slot {
+    /// In texels of ink.
+    pub corner: UVec2,
+    /// In floats.
+    pub grid_start: u32,
+    /// The atlas's.
+    pub side: u32,
 }
 
 impl Fields {
-    /// Makes them, and binds them for every kernel, so that an effect's first frame is like any other.
+    /// Makes them.
     pub fn create(recording: &mut Recording, layout: Layout) -> Self {
-        let ids = std::array::from_fn(|index| {
-            recording.create(match index {
-                GRID => Descriptor::storage(layout.grid_bytes()),
-                REPORT => Descriptor::storage(sensor::report_bytes(MAX_SENSORS)),
-                _ => {
-                    fluid_gpu::Texture::flat(layout.size_of(Texture::ALL[index]), Format::Rgba16Float).into()
-                }
-            })
+        let grid_bytes = layout.grid_bytes() + if layout.has_tiles() { tiles::STATE_BYTES } else { 0 };
+        let mut fields = Self::create_with(recording, layout, grid_bytes, INK_MARKS + MAX_TILES);
+        if layout.has_tiles() {
+            let counts = tiles::workgroup_counts(layout);
+            fields.ids[JOBS] =
+                recording.create(Descriptor::storage(3 * MAX_TILES as usize * size_of::<Job>()));
+            fields.ids[WORKGROUPS] =
+                recording.create(Descriptor::Buffer(size_of_val(&counts) as u32, BufferUsage::Indirect));
+            recording.upload(fields.ids[WORKGROUPS], 0, &counts);
+        }
+        fields.prepare(recording);
+        fields
+    }
+
+    pub(crate) fn create_atlas(recording: &mut Recording, layout: Layout, grid_floats: usize) -> Self {
+        let fields = Self::create_with(recording, layout, size_of::<f32>() * grid_floats, ATLAS_REPORT_WORDS);
+        // A bilinear read at a slot's edge gives its neighbour no weight, but that must not be a NaN.
+        Texture::ALL.into_iter().for_each(|texture| recording.clear(fields.texture(texture)));
+        fields.prepare_for(recording, LISTED_PROGRAMS);
+        fields
+    }
+
+    fn create_with(recording: &mut Recording, layout: Layout, grid_bytes: usize, report_words: u32) -> Self {
+        let ids = std::array::from_fn(|index| match index {
+            GRID => recording.create(Descriptor::storage(grid_bytes)),
+            REPORT => recording.create(Descriptor::storage(size_of::<u32>() * report_words as usize)),
+            JOBS | WORKGROUPS => Id::unique(),
+            _ => recording
+                .create(fluid_gpu::Texture::flat(layout.size_of(Texture::ALL[index]), Format::Rgba16Float)),
         });
-        let fields = Self { layout, ids };
+        let fields = Self { layout, ids, slot: None };
         // These can be shown before the first frame has run.
         Texture::SHOWN.into_iter().for_each(|texture| recording.clear(fields.texture(texture)));
-        for (kernel, odd) in Kernel::ALL.iter().flat_map(|kernel| [(kernel, false), (kernel, true)]) {
-            recording.prepare(kernel.program(), GROUP, |binding| fields.bound_to(binding, odd).into());
-        }
         fields
+    }
+
+    /// Binds them for every kernel that is compiled, so that an effect's first frame is like any other.
+    pub fn prepare(&self, recording: &mut Recording) {
+        self.prepare_for(recording, PLAIN_PROGRAMS);
+    }
+
+    fn prepare_for(&self, recording: &mut Recording, programs: &'static [fluid_gpu::Program]) {
+        for (program, odd) in programs.iter().flat_map(|program| [(program, false), (program, true)]) {
+            recording.prepare(program, GROUP, |binding| self.bound_to(binding, odd).into());
+        }
+    }
+
+    pub(crate) fn part(self, layout: Layout, slot: Slot) -> Self {
+        Self { layout, slot: Some(slot), ..self }
+    }
+
+    /// Where its ink starts in the textures.
+    pub fn corner(&self) -> UVec2 {
+        self.slot.map_or(UVec2::ZERO, |slot| slot.corner)
+    }
+
+    /// Where one of its fields starts in that field's texture.
+    pub fn corner_of(&self, texture: Texture) -> UVec2 {
+        if matches!(texture, Texture::Ink | Texture::MovedInk) { self.corner() } else { self.corner() / 2 }
+    }
+
+    /// Copies all that lasts from one step to the next into fields of the same layout. Each of the two is given
+    /// with whether it is on an odd step.
+    pub(crate) fn copy(recording: &mut Recording, [from, to]: [(Self, bool); 2]) {
+        for name in ["ink", "velocity", "fade", "cargo"] {
+            let [source, target] = [from, to].map(|(fields, odd)| {
+                let texture = Texture::ALL[place_of(name, odd)];
+                (fields.texture(texture).into(), fields.corner_of(texture).extend(0))
+            });
+            recording.copy_texture(
+                source,
+                target,
+                from.0.layout.size_of(Texture::ALL[place_of(name, false)]).extend(1),
+            );
+        }
+        let [source, target] =
+            [from.0, to.0].map(|it| (it.grid().into(), it.slot.map_or(0, |slot| 4 * slot.grid_start)));
+        recording.copy_buffer(source, target, from.0.layout.grid_bytes() as u32);
+        Texture::SHOWN.into_iter().for_each(|texture| recording.note(to.0.texture(texture), Change::Painted));
+    }
+
+    /// The lists of its tiles' jobs.
+    pub(crate) fn jobs(&self) -> Id {
+        self.ids[JOBS]
+    }
+
+    /// The workgroup counts of those lists.
+    pub(crate) fn workgroups(&self) -> Id {
+        self.ids[WORKGROUPS]
     }
 
     /// One of its textures.
@@ -124,6 +216,8 @@ fn place_of(name: &str, odd: bool) -> usize {
         "cargo" => pair(Texture::CargoEven, Texture::CargoOdd),
         "grid" => GRID,
         "report" => REPORT,
+        "jobs" => JOBS,
+        "workgroups" => WORKGROUPS,
         other => unreachable!("the kernels bind `{other}`, which is no field"),
     }
 }

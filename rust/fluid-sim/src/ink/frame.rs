@@ -1,13 +1,15 @@
 //! The work of all simulations in one frame, merged stage by stage so that they share their barriers.
 
 use bytemuck::Pod;
-use fluid_gpu::{AddressMode, Binding, Change, Descriptor, Id, Recording, Resource};
+use fluid_gpu::{AddressMode, Binding, Change, Descriptor, Id, Recording, Resource, Stage, Workgroups};
 use fluid_shaders::BindingKind;
 use fluid_shaders::ink::Kernel;
-use fluid_shaders::ink::shared::Call;
+use fluid_shaders::ink::shared::{Call, List};
 use glam::UVec2;
 
+use crate::ink::batch::Batches;
 use crate::ink::bins::Bins;
+use crate::ink::tiles::Tiled;
 use crate::ink::{Fields, PICTURE_SLOTS, Probe, Texture, TextureId, fields};
 
 /// The input buffer's least size in bytes. It doubles as needed, and seldom, since that makes new uniform sets.
@@ -24,6 +26,17 @@ pub(crate) enum Extra {
     Old(Fields, bool),
 }
 
+/// What a dispatch covers, with its push constants.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Work {
+    /// A whole field, in so many workgroups.
+    Whole(Call, UVec2),
+    /// The tiles that the GPU has listed.
+    Tiles(List, Tiled),
+    /// So many jobs in the input buffer, each of so many workgroups.
+    Jobs(List, u32, UVec2),
+}
+
 /// One run of a kernel. Group 0 is the frame's input, and group 1 the fields.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dispatch {
@@ -32,8 +45,7 @@ pub(crate) struct Dispatch {
     /// Whether the fields are on an odd step.
     pub odd: bool,
     pub extra: Extra,
-    pub call: Call,
-    pub groups: UVec2,
+    pub work: Work,
 }
 
 /// Everything that all simulations do in a frame. It keeps its memory from one frame to the next.
@@ -42,15 +54,43 @@ pub struct Frame {
     input: Vec<u8>,
     /// Each is in the order of its kernels.
     stages: Vec<Vec<Dispatch>>,
+    /// The simulations that move to other fields before anything else, as [`Fields::copy`] takes them.
+    pub(crate) moves: Vec<[(Fields, bool); 2]>,
+    pub(crate) batches: Batches,
     pub(crate) probes: Vec<Probe>,
     pub(crate) bins: Bins,
 }
 
 impl Dispatch {
+    fn record(&self, stage: &mut Stage, input: Resource, fence: Resource) {
+        let bind = |binding: &Binding| match (binding.group, binding.kind) {
+            (0, BindingKind::Sampler) => Resource::Sampler(AddressMode::Repeat),
+            (0, BindingKind::Buffer) => fence,
+            (0, _) if matches!(self.work, Work::Tiles(..)) && binding.name == "jobs" => {
+                self.fields.jobs().into()
+            }
+            (0, _) => input,
+            _ => self.bound_to(binding),
+        };
+        let program = self.kernel.program();
+        match &self.work {
+            Work::Whole(call, groups) => stage.dispatch(program, groups.extend(1), call, bind),
+            Work::Jobs(list, count, groups) => stage.dispatch(program, groups.extend(*count), list, bind),
+            Work::Tiles(list, tiled) => stage.dispatch(
+                program,
+                Workgroups::Indirect(self.fields.workgroups().into(), tiled.offset()),
+                list,
+                bind,
+            ),
+        }
+    }
+
     /// What a binding of group 1 or 2 stands for.
     fn bound_to(&self, binding: &Binding) -> Resource {
         match &self.extra {
-            _ if binding.group == fields::GROUP => self.fields.bound_to(binding, self.odd).into(),
+            _ if binding.group == fields::GROUP || binding.kind == BindingKind::Buffer => {
+                self.fields.bound_to(binding, self.odd).into()
+            }
             Extra::Old(old, odd) => old.bound_to(binding, *odd).into(),
             Extra::Pictures(pictures) if pictures[binding.binding as usize] != TextureId::default() => {
                 Resource::Texture { handle: pictures[binding.binding as usize].0, decodes_srgb: false }
@@ -60,11 +100,14 @@ impl Dispatch {
     }
 
     fn note_changes(&self, recording: &mut Recording) {
+        use Kernel::*;
         for texture in Texture::SHOWN {
             let id = self.fields.texture(texture);
             match (self.kernel, &self.extra) {
-                (Kernel::Clear, _) => recording.note(id, Change::Emptied),
-                (Kernel::Project | Kernel::ProjectSolids, _) => recording.note(id, Change::Painted),
+                (Clear, _) => recording.note(id, Change::Emptied),
+                (Project | ProjectSolids | ProjectListed | ProjectSolidsListed | ClearListed, _) => {
+                    recording.note(id, Change::Painted)
+                }
                 (_, Extra::Old(old, _)) => recording.note(id, Change::ResampledFrom(old.texture(texture))),
                 _ => {}
             }
@@ -75,16 +118,43 @@ impl Dispatch {
 impl Frame {
     /// Adds its work to `recording`, and is then empty for the next frame.
     pub fn record(&mut self, recording: &mut Recording) {
+        self.moves.drain(..).for_each(|fields| Fields::copy(recording, fields));
+        self.stage_batches();
         if self.stages.iter().any(|stage| !stage.is_empty()) {
             recording.timestamp("fluid_fx:begin");
             self.record_stages(recording);
             recording.timestamp("fluid_fx:end");
         }
-        for probe in self.probes.drain(..) {
-            recording.read_back(probe.report, probe.bytes() as u32, move |report| probe.answer(report));
-        }
+        self.record_probes(recording);
         self.input.clear();
         self.stages.iter_mut().for_each(Vec::clear);
+        self.batches.clear();
+    }
+
+    /// Two dispatches that write one atlas cannot share a stage, but each atlas runs beside the others.
+    fn stage_batches(&mut self) {
+        let batches = std::mem::take(&mut self.batches);
+        for of_atlas in batches.list.chunk_by(|a, b| a.key.atlas == b.key.atlas) {
+            for (stage, batch) in of_atlas.iter().enumerate() {
+                let list = List { first_job: self.push_all(&batch.jobs), ..Default::default() };
+                let extra = batch
+                    .key
+                    .pictures
+                    .map_or(Extra::None, |set| Extra::Pictures(batches.pictures[set].textures));
+                let work = Work::Jobs(list, batch.jobs.len() as u32, batch.groups);
+                self.add(
+                    stage,
+                    Dispatch {
+                        kernel: batch.key.kernel,
+                        fields: batch.fields,
+                        odd: batch.key.odd,
+                        extra,
+                        work,
+                    },
+                );
+            }
+        }
+        self.batches = batches;
     }
 
     fn record_stages(&self, recording: &mut Recording) {
@@ -94,18 +164,24 @@ impl Frame {
         // `input.wgsl` says what the fence is for.
         let fence = recording.transient(Descriptor::storage(FENCE_BYTES));
         recording.clear(fence);
+        // Another simulation had the same words in the last frame.
+        self.batches.reports.iter().for_each(|(report, _)| recording.clear(*report));
         for dispatches in &self.stages {
             let mut stage = recording.stage();
-            for dispatch in dispatches {
-                let bind = |binding: &Binding| match (binding.group, binding.kind) {
-                    (0, BindingKind::Sampler) => Resource::Sampler(AddressMode::Repeat),
-                    (0, BindingKind::Buffer) => fence,
-                    (0, _) => input,
-                    _ => dispatch.bound_to(binding),
-                };
-                stage.dispatch(dispatch.kernel.program(), dispatch.groups.extend(1), &dispatch.call, bind);
-            }
+            dispatches.iter().for_each(|dispatch| dispatch.record(&mut stage, input, fence));
             dispatches.iter().for_each(|dispatch| dispatch.note_changes(recording));
+        }
+    }
+
+    /// Each buffer is read once, for all the simulations that report in it.
+    fn record_probes(&mut self, recording: &mut Recording) {
+        self.probes.sort_by_key(|probe| probe.report);
+        while let Some(report) = self.probes.last().map(|probe| probe.report) {
+            let probes = self.probes.split_off(self.probes.partition_point(|probe| probe.report < report));
+            let bytes = probes.iter().map(Probe::bytes).max().unwrap_or(0);
+            recording.read_back(report, bytes as u32, move |words| {
+                probes.iter().for_each(|probe| probe.answer(words))
+            });
         }
     }
 

@@ -12,6 +12,9 @@ pub const MAX_SIDE: u32 = 4096;
 /// The most cells of a flow grid. Its buffer then just fits the 128 MiB that Vulkan guarantees.
 pub const MAX_FLOW_CELLS: u32 = 2_300_000;
 
+/// With fewer cells, listing the tiles costs about as much as skipping them saves.
+const MIN_TILED_CELLS: u32 = 500_000;
+
 /// The sizes that decide what is allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
@@ -44,6 +47,17 @@ impl Layout {
             Texture::Ink | Texture::MovedInk => self.ink,
             _ => self.flow,
         }
+    }
+
+    /// The video memory that fields of these sizes take.
+    pub fn bytes(self) -> usize {
+        let texels: u32 = Texture::ALL.map(|texture| self.size_of(texture).element_product()).iter().sum();
+        8 * texels as usize + self.grid_bytes()
+    }
+
+    /// Whether it is large enough to skip its empty tiles.
+    pub fn has_tiles(self) -> bool {
+        self.flow.element_product() >= MIN_TILED_CELLS
     }
 
     /// The cells of a multigrid level.

@@ -6,6 +6,8 @@
 
 mod area;
 pub mod artistic;
+mod atlas;
+mod batch;
 mod bins;
 mod brush;
 mod fields;
@@ -19,9 +21,13 @@ mod segments;
 mod sensor;
 mod settings;
 mod simulation;
+mod solids;
+mod tiles;
 mod trail;
+mod trails;
 
 pub use area::Area;
+pub use atlas::Atlas;
 pub use brush::{
     Aim, Bearing, BrushInput, Contact, Gradient, Mask, MaskSource, Paint, Pose, Push, Spray, Stamp,
 };
@@ -30,9 +36,11 @@ pub use force::{ForceInput, ForceMode, ForceShape, PROFILE_SAMPLES, PathTable};
 pub use frame::Frame;
 use frame::{Dispatch, Extra};
 pub use layout::{Layout, MAX_FLOW_CELLS, MAX_SIDE, MIN_SIDE};
-pub use outline::{Edges, Form, ObstacleInput, Outline};
+pub use outline::{Edges, Form, ObstacleInput, Outline, Terrain};
+pub use passes::{LISTED_PROGRAMS, PLAIN_PROGRAMS};
 pub use picture::{PICTURE_SLOTS, Picture, TextureId};
 use sensor::Probe;
 pub use sensor::{MAX_SENSORS, Reading, SensorInput};
 pub use settings::{Edge, Settings};
 pub use simulation::{Input, LONGEST_FRAME, Simulation};
+pub use trails::STAMP_REACH;

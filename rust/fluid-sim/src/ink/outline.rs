@@ -30,6 +30,27 @@ pub enum Form {
     Lines(Arc<Edges>),
     /// Where a picture of this size is at least half opaque.
     Picture(Picture, Vec2),
+    /// Many forms that move as one. It can only be an obstacle.
+    Terrain(Terrain),
+}
+
+/// The forms of a level. While it stays the same object in the same place, it is sent to the GPU only once.
+#[derive(Clone, Debug)]
+pub struct Terrain(Arc<[Outline]>, Area);
+
+impl Terrain {
+    /// `None` if there are no forms.
+    pub fn new(outlines: Vec<Outline>) -> Option<Self> {
+        let corners = outlines.iter().map(Outline::bounds).map(|it| (it.origin, it.origin + it.size));
+        let (low, high) = corners.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))?;
+        Some(Self(outlines.into(), Area { origin: low, size: high - low }))
+    }
+}
+
+impl PartialEq for Terrain {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// A form in the domain.
@@ -78,6 +99,7 @@ impl Outline {
             Form::Capsule(radius, height) => Vec2::new(2.0 * radius, height.max(2.0 * radius)),
             Form::Rectangle(size) | Form::Picture(_, size) => *size,
             Form::Polygon(edges) | Form::Lines(edges) => return edges.bounds,
+            Form::Terrain(terrain) => return terrain.1,
         };
         Area { origin: -0.5 * size, size }
     }
@@ -115,6 +137,7 @@ impl Outline {
                 (outline.form, outline.size) = (OUTLINE_PICTURE, 0.5 * size);
                 outline.picture = sheet.slots.bind(picture, 1.0)?;
             }
+            Form::Terrain(_) => return None,
             Form::Polygon(edges) => {
                 outline.form = OUTLINE_POLYGON;
                 outline.edges = sheet.frame.push_all(&edges.ends) + UVec2::new(0, edges.ends.len() as u32);
@@ -133,12 +156,23 @@ impl Outline {
 }
 
 impl ObstacleInput {
+    pub(crate) fn is_resting_terrain(&self) -> bool {
+        matches!(self.outline.form, Form::Terrain(_)) && self.before == self.outline.transform
+    }
+
     /// Writes it and files it in `bins`, if it reaches into the area. The frame lasts `delta` seconds.
     pub(crate) fn write(&self, sheet: &mut Sheet, bins: &mut Bins, delta: f32) -> Option<()> {
         // A wall of two cells holds, so a thinner one is made that thick.
         let cell = sheet.cell_pixels();
         let (low, high) = self.outline.corners(sheet.area, cell);
         bins.overlaps(low, high).then_some(())?;
+        if let Form::Terrain(terrain) = &self.outline.form {
+            for Outline { form, transform } in terrain.0.iter() {
+                let outline = Outline { form: form.clone(), transform: self.outline.transform * *transform };
+                Self { outline, before: self.before * *transform }.write(sheet, bins, delta);
+            }
+            return Some(());
+        }
         let mut outline = self.outline.describe(sheet, cell)?;
         let now = self.outline.transform;
         if self.before != now && self.before.is_finite() {

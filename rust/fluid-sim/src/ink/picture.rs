@@ -30,14 +30,21 @@ pub struct Picture {
 }
 
 /// The textures that one simulation binds in a frame.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Slots {
     pub textures: [TextureId; PICTURE_SLOTS],
     pub used: usize,
     pub overflowed: bool,
+    /// Whether anything has been bound since this was last cleared.
+    pub is_read: bool,
 }
 
 impl Slots {
+    /// How many more textures it takes.
+    pub fn room(&self) -> usize {
+        PICTURE_SLOTS - self.used
+    }
+
     /// Gives the picture a slot, if one is left. `texels_per_sample` chooses its mipmap.
     pub fn bind(&mut self, picture: &Picture, texels_per_sample: f32) -> Option<shared::Picture> {
         let known = self.textures[..self.used].iter().position(|texture| *texture == picture.texture);
@@ -46,7 +53,7 @@ impl Slots {
             self.overflowed = true;
             return None;
         }
-        self.textures[slot] = picture.texture;
+        (self.textures[slot], self.is_read) = (picture.texture, true);
         self.used = self.used.max(slot + 1);
 
         let corners = |inset: Vec2| {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fluid_gpu::Id;
-use fluid_shaders::ink::shared::{READING_WORDS, Sensor};
+use fluid_shaders::ink::shared::{self, READING_WORDS, REPORT_HEADER, Sensor};
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use parking_lot::Mutex;
 
@@ -11,7 +11,7 @@ use crate::ink::Outline;
 use crate::ink::segments::Sheet;
 
 /// The most sensors that one simulation reads in a frame.
-pub const MAX_SENSORS: usize = 1024;
+pub const MAX_SENSORS: usize = shared::MAX_SENSORS as usize;
 
 /// One form of a sensor, in one frame. Forms that follow each other under one key are read as their union.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,33 +41,44 @@ pub(crate) struct Mailbox {
     /// The step that the readings are of. Answers about earlier steps are dropped.
     pub read_at: u32,
     pub readings: Vec<Reading>,
+    /// The latest step whose active tiles were counted, and their count.
+    pub active_tiles: (u32, u32),
 }
 
 /// A request to read a report buffer once the frame has run, without waiting for it.
 pub(crate) struct Probe {
     pub report: Id,
+    /// Where its words start in that buffer.
+    pub start: u32,
     pub serial: u32,
     /// Whether the step looked for visible ink.
     pub looked: bool,
+    /// Whether the report holds a count of active tiles.
+    pub counted: bool,
     pub keys: Vec<u64>,
     pub mailbox: Arc<Mutex<Mailbox>>,
 }
 
 /// The bytes of a report of this many sensors.
 pub(crate) const fn report_bytes(sensors: usize) -> usize {
-    size_of::<u32>() * (1 + READING_WORDS as usize * sensors)
+    size_of::<u32>() * (REPORT_HEADER as usize + READING_WORDS as usize * sensors)
 }
 
 impl Probe {
     /// How many bytes it wants from the start of the buffer.
     pub fn bytes(&self) -> usize {
-        report_bytes(self.keys.len())
+        size_of::<u32>() * self.start as usize + report_bytes(self.keys.len())
     }
 
     /// Hands the buffer's content to the simulation that asked. Any thread may call it, at any time.
     /// An empty report stands for a simulation that holds nothing.
     pub fn answer(&self, report: &[u8]) {
+        let report = report.get(size_of::<u32>() * self.start as usize..).unwrap_or_default();
         let mut mailbox = self.mailbox.lock();
+        if self.counted && self.serial > mailbox.active_tiles.0 {
+            mailbox.active_tiles =
+                (self.serial, report.get(4..8).map_or(u32::MAX, bytemuck::pod_read_unaligned));
+        }
         if self.looked && !report.starts_with(&self.serial.to_le_bytes()) {
             mailbox.empty_at = mailbox.empty_at.max(self.serial);
         }

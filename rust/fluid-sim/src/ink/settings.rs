@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+const LONGEST_STEP: f32 = 1.0 / 45.0;
+
 /// What happens at one edge of the area.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edge {
@@ -60,6 +62,12 @@ pub struct Settings {
     pub shows_pressure: bool,
     /// Ink up to this density does not keep the simulation awake.
     pub visible_above: f32,
+    /// A longer frame is cut into several steps, so that a slow game shows the same flow as a fast one.
+    pub longest_step: f32,
+    /// The most steps of a frame. If they are too few, each is longer.
+    pub max_steps: u32,
+    /// Whether a large simulation may leave its empty tiles out.
+    pub skips_tiles: bool,
 }
 
 impl Default for Settings {
@@ -84,6 +92,9 @@ impl Default for Settings {
             wind: Vec2::ZERO,
             shows_pressure: false,
             visible_above: 0.0,
+            longest_step: LONGEST_STEP,
+            max_steps: 3,
+            skips_tiles: false,
         }
     }
 }

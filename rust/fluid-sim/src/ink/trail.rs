@@ -62,6 +62,16 @@ impl Trail {
         }
     }
 
+    /// The trail of a brush whose stroke has come from `pivot`.
+    pub fn arriving(brush: &BrushInput, pivot: Vec2) -> Self {
+        Self { pose: Pose { pivot, ..brush.pose }, contact: brush.contact, ..Self::new(brush) }
+    }
+
+    /// Where the stroke that `brush` continues was a frame ago.
+    pub fn pivot_before(&self, brush: &BrushInput) -> Option<Vec2> {
+        (self.contact == brush.contact).then(|| self.departure(brush).pivot)
+    }
+
     /// A single stamp, which leaves the trail as it is.
     pub fn stamp(&self, brush: &BrushInput) -> Path {
         let aim = match brush.spray.map(|spray| spray.aim) {

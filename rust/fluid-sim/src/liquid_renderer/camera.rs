@@ -91,10 +91,10 @@ impl Camera {
             radius: look.radius,
             // The maps hold positive depths only.
             near: ((terms.y - terms.w) / (terms.z - terms.x)).max(1e-6),
-            smoothing_reach: look.depth_blur.map_or(0.0, |blur| blur.reach),
-            smoothing_limit: look.smoothing.limit,
+            smoothing_reach: look.depth_blur.map_or(0.0, |blur| blur.reach * look.quality),
+            smoothing_limit: look.smoothing.limit * look.quality,
             smoothing_range: look.smoothing.range,
-            thickness_blur: look.thickness_blur.map_or(0.0, |blur| blur.reach),
+            thickness_blur: look.thickness_blur.map_or(0.0, |blur| blur.reach * look.quality),
             thickness_mode,
             thickness_per_particle,
             minimum_thickness: look.minimum_thickness,

@@ -23,6 +23,8 @@ pub struct Look {
     pub minimum_thickness: f32,
     /// Liquid that is fewer particles thick fades.
     pub edge_softness: f32,
+    /// The share of their width and height that both maps are made at.
+    pub quality: f32,
     /// The width of the depth map in pixels, or 0 for the screen's.
     pub depth_width: u32,
     /// The width of the thickness map in pixels, or 0 for the screen's.
@@ -96,11 +98,10 @@ pub struct Anisotropy {
 impl Look {
     /// The sizes of the depth and thickness maps. Neither is finer than the screen.
     pub(super) fn map_sizes(&self, screen: UVec2) -> [UVec2; 2] {
-        [self.depth_width, self.thickness_width].map(|width| match width {
-            width if (1..screen.x).contains(&width) => {
-                UVec2::new(width, (width * screen.y).div_ceil(screen.x))
-            }
-            _ => screen,
+        [self.depth_width, self.thickness_width].map(|width| {
+            let width = if (1..screen.x).contains(&width) { width } else { screen.x };
+            let width = (width as f32 * self.quality).ceil() as u32;
+            UVec2::new(width, (width * screen.y).div_ceil(screen.x))
         })
     }
 }

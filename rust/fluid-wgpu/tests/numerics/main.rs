@@ -8,4 +8,5 @@ mod conservation;
 mod lab;
 mod obstacles;
 mod pressure;
+mod skipping;
 mod stability;

@@ -134,12 +134,17 @@ impl Runner {
 }
 
 impl fluid_gpu::Runner for Runner {
-    fn compile(&mut self, programs: &'static [Program]) {
-        self.pipelines.compile(&self.device, programs);
+    fn compile(&mut self, programs: &'static [Program], token: Arc<()>) {
+        self.pipelines.compile(&self.device, programs, token);
+    }
+
+    fn holds(&self, id: Id) -> bool {
+        self.kept.contains_key(&id)
     }
 
     fn run(&mut self, recording: &mut Recording) {
         self.forget_freed_buffers();
+        self.pipelines.poll(&self.device);
         let mut calls = recording.commands().iter().filter_map(Command::call);
         let can_run = calls.all(|call| self.pipelines.is_ready(&self.device, call.program));
         let mut transients = std::mem::take(&mut self.transients);
@@ -195,5 +200,6 @@ impl Drop for Runner {
     fn drop(&mut self) {
         // The read-backs' callbacks must not outlive this library.
         self.wait();
+        self.pipelines.stop(&self.device);
     }
 }

@@ -119,6 +119,11 @@ pub struct Shader {
 
 impl Shader {
     pub fn new(device: &Gd<RenderingDevice>, program: &'static Program) -> Self {
+        Self { shader: Owned::new(device, |device| Self::create(device, program)), program }
+    }
+
+    /// The caller owns the RID. Any thread may call it.
+    pub fn create(device: &mut RenderingDevice, program: &Program) -> Rid {
         let mut spirv = RdShaderSpirv::new_gd();
         for (stage, code) in program.stages {
             let stage = match stage {
@@ -129,9 +134,7 @@ impl Shader {
             spirv.set_stage_bytecode(stage, &(*code).into());
         }
         let name = format!("Fluid FX {}", program.name);
-        let shader =
-            Owned::new(device, |device| device.shader_create_from_spirv_ex(&spirv).name(&name).done());
-        Self { shader, program }
+        device.shader_create_from_spirv_ex(&spirv).name(&name).done()
     }
 
     /// Binds a group, with an object for each of its bindings. `None` if Godot refuses one, which it then logs.

@@ -1,6 +1,8 @@
 //! Compiles kernels, each once, and remembers those that failed.
 
-use fluid_gpu::{HashMap, Program};
+use std::sync::Arc;
+
+use fluid_gpu::{Compilation, HashMap, Program};
 use godot::classes::rendering_device::{CompareOperator, RenderPrimitive};
 use godot::classes::{
     RdPipelineColorBlendState, RdPipelineColorBlendStateAttachment, RdPipelineDepthStencilState,
@@ -21,50 +23,71 @@ pub struct Pipeline {
     pub shader: Shader,
 }
 
-/// By the kernel's index. `None` for one that cannot run.
 #[derive(Default)]
-pub struct Pipelines(HashMap<usize, Option<Pipeline>>);
+pub struct Pipelines {
+    /// By the kernel's index. `None` for one that cannot run.
+    known: HashMap<usize, Option<Pipeline>>,
+    /// Each gives a shader and its compute pipeline.
+    compilations: Vec<Compilation<[Rid; 2]>>,
+}
 
 impl Pipelines {
-    /// Compiles kernels side by side. With nothing in its cache, a driver takes up to a second for one.
-    pub fn compile(&mut self, device: &Gd<RenderingDevice>, programs: &'static [Program]) {
+    /// Starts to compile kernels, and drops `token` when they are ready.
+    pub fn compile(&mut self, device: &Gd<RenderingDevice>, programs: &'static [Program], token: Arc<()>) {
         // A driver may crash on a kernel that exceeds its limits. `Kernels` has warned of those.
         if check_device_limits(device, programs).is_err() {
-            return self.0.extend(programs.iter().map(|program| (program.index, None)));
+            return self.known.extend(programs.iter().map(|program| (program.index, None)));
         }
         let id = device.instance_id();
-        let start = |program: &'static Program| {
-            let shader = Shader::new(device, program);
-            let rid = shader.shader.rid;
-            let compile = move || Gd::<RenderingDevice>::from_instance_id(id).compute_pipeline_create(rid);
-            ((rid.is_valid() && program.is_compute()).then(|| std::thread::spawn(compile)), shader)
+        let compile = move |program: &'static Program| {
+            let mut device = Gd::<RenderingDevice>::from_instance_id(id);
+            let shader = Shader::create(&mut device, program);
+            let is_compute = shader.is_valid() && program.is_compute();
+            [shader, if is_compute { device.compute_pipeline_create(shader) } else { Rid::Invalid }]
         };
-        let new = programs.iter().filter(|program| !self.0.contains_key(&program.index));
-        for (thread, shader) in new.map(start).collect::<Vec<_>>() {
-            let compute =
-                Owned::new(device, |_| thread.and_then(|it| it.join().ok()).unwrap_or(Rid::Invalid));
-            let program = shader.program;
-            let is_whole = if program.is_compute() { &compute } else { &shader.shader }.rid.is_valid();
+        let new = programs.iter().filter(|program| !self.known.contains_key(&program.index));
+        self.compilations.push(Compilation::start(new, token, compile));
+    }
+
+    /// Takes over what is compiled, and waits for what `is_needed`.
+    fn collect(&mut self, device: &Gd<RenderingDevice>, is_needed: impl Fn(&Compilation<[Rid; 2]>) -> bool) {
+        let ended = self.compilations.extract_if(.., |it| it.is_done() || is_needed(it));
+        for (program, rids) in ended.flat_map(Compilation::finish) {
+            let [shader, compute] = rids.map(|rid| Owned::new(device, |_| rid));
+            let is_whole = if program.is_compute() { &compute } else { &shader }.rid.is_valid();
             if !is_whole {
                 report_failure(program);
             }
-            self.0.insert(
-                program.index,
-                is_whole.then(|| Pipeline { compute, linked: HashMap::default(), shader }),
-            );
+            let pipeline =
+                Pipeline { compute, linked: HashMap::default(), shader: Shader { shader, program } };
+            self.known.insert(program.index, is_whole.then_some(pipeline));
         }
+    }
+
+    /// Takes over what is compiled, without waiting.
+    pub fn poll(&mut self, device: &Gd<RenderingDevice>) {
+        self.collect(device, |_| false);
+    }
+
+    /// Ends all compiling, as no worker may outlive this library.
+    pub fn stop(&mut self, device: &Gd<RenderingDevice>) {
+        self.compilations.iter().for_each(Compilation::cancel);
+        self.collect(device, |_| true);
     }
 
     /// Compiles a kernel unless that has been tried, and says whether it can run.
     pub fn is_ready(&mut self, device: &Gd<RenderingDevice>, program: &'static Program) -> bool {
-        if !self.0.contains_key(&program.index) {
-            self.compile(device, std::slice::from_ref(program));
+        if !self.known.contains_key(&program.index) {
+            if !self.compilations.iter().any(|compilation| compilation.has(program)) {
+                self.compile(device, std::slice::from_ref(program), Arc::default());
+            }
+            self.collect(device, |compilation| compilation.has(program));
         }
         self.get(program).is_some()
     }
 
     pub fn get(&self, program: &Program) -> Option<&Pipeline> {
-        self.0.get(&program.index)?.as_ref()
+        self.known.get(&program.index)?.as_ref()
     }
 
     /// The pipeline that draws a kernel into a framebuffer, whose first attachment is `color`.
@@ -75,7 +98,7 @@ impl Pipelines {
         framebuffer: Rid,
         color: Rid,
     ) -> Option<Rid> {
-        let Pipeline { linked, shader, .. } = self.0.get_mut(&program.index)?.as_mut()?;
+        let Pipeline { linked, shader, .. } = self.known.get_mut(&program.index)?.as_mut()?;
         let format = device.framebuffer_get_format(framebuffer);
         let pipeline = linked.entry(format).or_insert_with(|| {
             let pipeline = Owned::new(device, |device| create_render_pipeline(device, shader, format, color));

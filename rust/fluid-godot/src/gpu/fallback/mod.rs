@@ -50,13 +50,18 @@ fn warn_of_no_gpu(cause: impl std::fmt::Display) {
 }
 
 impl fluid_gpu::Runner for Fallback {
-    fn compile(&mut self, programs: &'static [Program]) {
+    fn compile(&mut self, programs: &'static [Program], token: Arc<()>) {
         self.is_too_small |=
             self.runner.check_limits(programs).inspect_err(|cause| warn_of_no_gpu(cause)).is_err();
         // Where nothing is drawn, a late compile shows no hitch.
         if self.screen.is_some() && !self.is_too_small {
-            self.runner.compile(programs);
+            self.runner.compile(programs, token);
         }
+    }
+
+    fn holds(&self, id: Id) -> bool {
+        // What is too small has said so, and lacks no memory.
+        self.is_too_small || self.runner.holds(id)
     }
 
     fn run(&mut self, recording: &mut Recording) {
@@ -73,7 +78,7 @@ impl fluid_gpu::Runner for Fallback {
 
         let copies = self.screen.as_mut().map(|screen| screen.start_copies(&self.runner));
         // A texture that was only emptied is awaited by nothing, and may have been so a moment before the next frame.
-        if has_work && copies != Some(false) {
+        if copies.unwrap_or(has_work) {
             self.awaited = Some(self.runner.mark());
         }
     }

@@ -1,11 +1,12 @@
 //! The collision of the part of a `TileMapLayer` that controllers cover, in chunks.
 //!
-//! Godot does not announce `set_cell()`, so the chunks in use take turns in being compared with the map.
+//! Godot does not announce `set_cell()`, so the chunks in use take turns in being compared with the map. Where it is
+//! quicker to compare the bytes of the whole map, they only do so after those have changed.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use fluid_sim::ink::{Area, Edges, Form, Outline};
+use fluid_sim::ink::{Area, Edges, Form, Outline, Terrain};
 use glam::{Affine2, IVec2, Vec2};
 use godot::classes::tile_set::TileShape;
 use godot::classes::{TileData, TileMapLayer, TileSet, TileSetAtlasSource};
@@ -19,6 +20,8 @@ use crate::base::watch::Watch;
 const SIDE: i32 = 8;
 /// A chunk is compared once in this many frames.
 const TURNS: u64 = 8;
+/// Comparing a chunk takes about as long as comparing the bytes of this many tiles does, twice as often.
+const TILES_PER_COMPARISON: i64 = 320;
 /// A region of more chunks than this is first cut to the map's used part, which Godot finds slowly after an edit.
 const MANY_CHUNKS: i64 = 256;
 /// The most chunks under one controller: 512 by 512 tiles.
@@ -47,6 +50,13 @@ struct Chunk {
     cells: Vec<Option<Key>>,
     /// In the layer's space.
     outlines: Vec<Outline>,
+}
+
+/// The forms of a rectangle of chunks, which a controller has asked for.
+struct Region {
+    /// Its first and last chunk.
+    corners: (IVec2, IVec2),
+    terrain: Option<Terrain>,
     used: u64,
 }
 
@@ -59,12 +69,24 @@ pub struct Tiles {
     /// How far the polygons met so far reach from their tiles' centres.
     reach: f32,
     frame: u64,
+    regions: Vec<Region>,
+    /// The map's bytes while those are compared, and the last frame in which chunks must be compared too.
+    bytes: Option<(PackedByteArray, u64)>,
 }
 
 impl Tiles {
     pub fn new(layer: Gd<TileMapLayer>) -> Self {
         let changes = Watch::new(layer.clone().upcast(), "changed");
-        Self { layer, changes, kinds: HashMap::new(), chunks: HashMap::new(), reach: 0.0, frame: 0 }
+        Self {
+            layer,
+            changes,
+            kinds: HashMap::new(),
+            chunks: HashMap::new(),
+            reach: 0.0,
+            frame: 0,
+            regions: Vec::new(),
+            bytes: None,
+        }
     }
 
     /// Forgets what the last frame did not use. Returns the layer unless it is switched off.
@@ -72,27 +94,76 @@ impl Tiles {
         if self.changes.take() {
             self.kinds.clear();
             self.chunks.clear();
+            self.regions.clear();
         }
         self.frame = frame;
-        self.chunks.retain(|_, chunk| chunk.used + 1 >= frame);
+        if self.regions.extract_if(.., |region| region.used + 1 < frame).count() > 0 {
+            let is_in = |place: IVec2, (low, high): (IVec2, IVec2)| place.clamp(low, high) == place;
+            self.chunks.retain(|place, _| self.regions.iter().any(|region| is_in(*place, region.corners)));
+        }
+        self.compare_chunks();
         self.layer.get_tile_set().filter(|set| set.get_physics_layers_count() > 0).ok_or(NO_COLLISION)?;
         Ok((self.layer.is_enabled() && self.layer.is_collision_enabled()).then(|| self.layer.clone()))
     }
 
-    /// Visits the outlines near `region`, which is in the layer's space.
-    pub fn within(&mut self, region: Area, mut visit: impl FnMut(&Outline)) -> Result<(), &'static str> {
-        let (low, high) = self.chunks_of(region)?;
-        for place in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
-            let known = self.chunks.remove(&place);
-            let turn = (place.x + 3 * place.y).rem_euclid(TURNS as i32) as u64;
-            let chunk = match known {
-                Some(chunk) if chunk.used == self.frame || self.frame % TURNS != turn => chunk,
-                known => self.read(place, known),
-            };
-            chunk.outlines.iter().for_each(&mut visit);
-            self.chunks.insert(place, Chunk { used: self.frame, ..chunk });
+    /// The forms near `area`, which is in the layer's space. It is the same object for as long as they are the same.
+    pub fn within(&mut self, area: Area) -> Result<Option<Terrain>, &'static str> {
+        let (low, high) = self.chunks_of(area)?;
+        if let Some(region) = self.regions.iter_mut().find(|region| region.corners == (low, high)) {
+            region.used = self.frame;
+            return Ok(region.terrain.clone());
         }
-        Ok(())
+        let mut outlines = Vec::new();
+        for place in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
+            if !self.chunks.contains_key(&place) {
+                let chunk = self.read(place, self.cells_of(place));
+                self.chunks.insert(place, chunk);
+            }
+            outlines.extend_from_slice(&self.chunks[&place].outlines);
+        }
+        let terrain = Terrain::new(outlines);
+        // An empty rectangle has its corners the wrong way round.
+        let is_kept = low.cmple(high).all();
+        self.regions.extend(is_kept.then(|| Region {
+            corners: (low, high),
+            terrain: terrain.clone(),
+            used: self.frame,
+        }));
+        Ok(terrain)
+    }
+
+    /// Reads anew those of the chunks whose turn it is that have changed.
+    fn compare_chunks(&mut self) {
+        const HALF: u64 = TURNS / 2;
+        if self.chunks.is_empty() {
+            return;
+        }
+        if self.frame.is_multiple_of(HALF) {
+            let size = self.layer.get_used_rect().size;
+            let is_quicker =
+                i64::from(size.x) * i64::from(size.y) < TILES_PER_COMPARISON * self.chunks.len() as i64;
+            let bytes = is_quicker.then(|| self.layer.get_tile_map_data_as_array());
+            let same = self
+                .bytes
+                .take()
+                .filter(|(old, _)| Some(old.as_slice()) == bytes.as_ref().map(|new| new.as_slice()));
+            self.bytes = same.or(bytes.map(|bytes| (bytes, self.frame + HALF - 1)));
+        }
+        let turns = match self.bytes {
+            Some((_, until)) if self.frame > until => return,
+            Some(_) => HALF,
+            None => TURNS,
+        };
+        let has_turn =
+            |place: &IVec2| (place.x + 3 * place.y).rem_euclid(turns as i32) as u64 == self.frame % turns;
+        for place in self.chunks.keys().copied().filter(has_turn).collect::<Vec<_>>() {
+            let cells = self.cells_of(place);
+            if cells != self.chunks[&place].cells {
+                let chunk = self.read(place, cells);
+                self.chunks.insert(place, chunk);
+                self.regions.clear();
+            }
+        }
     }
 
     /// The first and the last chunk of a region.
@@ -114,23 +185,21 @@ impl Tiles {
         if count(low, high) > MAX_CHUNKS { Err(TOO_MANY) } else { Ok((low, high)) }
     }
 
-    /// The chunk as the map has it now: `known`, if that is still right.
-    fn read(&mut self, place: IVec2, known: Option<Chunk>) -> Chunk {
-        let cell_at =
-            |index: i32| Vector2i::new(place.x * SIDE + index % SIDE, place.y * SIDE + index / SIDE);
-        let layer = self.layer.clone();
+    /// A chunk's cells as the map has them now.
+    fn cells_of(&self, place: IVec2) -> Vec<Option<Key>> {
         let key_at = |cell: Vector2i| {
-            let source = layer.get_cell_source_id(cell);
-            (source >= 0)
-                .then(|| (source, layer.get_cell_atlas_coords(cell), layer.get_cell_alternative_tile(cell)))
+            let source = self.layer.get_cell_source_id(cell);
+            (source >= 0).then(|| {
+                (source, self.layer.get_cell_atlas_coords(cell), self.layer.get_cell_alternative_tile(cell))
+            })
         };
-        let cells: Vec<_> = (0..SIDE * SIDE).map(cell_at).map(key_at).collect();
-        if let Some(chunk) = known.filter(|chunk| chunk.cells == cells) {
-            return chunk;
-        }
-        let mut chunk = Chunk { cells, outlines: Vec::new(), used: self.frame };
+        (0..SIDE * SIDE).map(|index| key_at(cell_of(place, index))).collect()
+    }
+
+    fn read(&mut self, place: IVec2, cells: Vec<Option<Key>>) -> Chunk {
+        let (layer, mut chunk) = (self.layer.clone(), Chunk { cells, outlines: Vec::new() });
         let Some(set) = layer.get_tile_set() else { return chunk };
-        let centre = |index: i32| vec2(layer.map_to_local(cell_at(index)));
+        let centre = |index: i32| vec2(layer.map_to_local(cell_of(place, index)));
         let mut rows = [0_u32; SIDE as usize];
         for (index, key) in (0..).zip(&chunk.cells) {
             let Some(tile) = key.map(|key| self.kind(&set, key)) else { continue };
@@ -159,6 +228,10 @@ impl Tiles {
         };
         self.kinds.entry(key).or_insert_with(make).clone()
     }
+}
+
+fn cell_of(chunk: IVec2, index: i32) -> Vector2i {
+    Vector2i::new(chunk.x * SIDE + index % SIDE, chunk.y * SIDE + index / SIDE)
 }
 
 impl Tile {

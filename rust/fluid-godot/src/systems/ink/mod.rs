@@ -1,29 +1,40 @@
 //! The 2D ink as a system: it runs the groups that have something to do, and the captures that they read.
 
+mod atlases;
 pub mod brush;
 pub mod capture;
 pub mod controller;
 pub mod effect;
 mod group;
 pub mod obstacle;
+mod pairs;
 pub mod pool;
 pub mod sensor;
+mod turn;
 mod world;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
+use fluid_sim::ink::{LISTED_PROGRAMS, PLAIN_PROGRAMS};
 use godot::classes::Engine;
 use godot::prelude::*;
 
 use self::capture::GroupNoiseCaptureViewport;
-use self::group::{Group, Member, Membership, Scratch};
+use self::group::{Group, Member, Membership};
+use self::turn::Turn;
 use crate::gpu::{self, Kernels, Timing};
 use crate::runtime::{self, Frame, ReadViewport, System};
 use crate::scene::reads;
 
-pub static KERNELS: Kernels = Kernels::anywhere("2D effects", fluid_shaders::ink::PROGRAMS);
+pub static KERNELS: Kernels = Kernels::anywhere("2D effects", PLAIN_PROGRAMS);
+static LISTED_KERNELS: Kernels = Kernels::anywhere("2D effects in batches", LISTED_PROGRAMS);
+
+/// Whether effects can move into atlases and skip tiles yet.
+fn can_list() -> bool {
+    LISTED_KERNELS.are_ready() && LISTED_KERNELS.are_supported()
+}
 
 #[derive(Default)]
 pub struct Ink {
@@ -32,7 +43,9 @@ pub struct Ink {
     /// The groups that have something to do. A sleeping effect is not visited at all.
     scheduled: RefCell<Vec<Rc<Group>>>,
     passes: RefCell<fluid_sim::ink::Frame>,
-    scratch: RefCell<Scratch>,
+    turn: RefCell<Turn>,
+    atlases: atlases::Atlases,
+    materials: RefCell<controller::SharedMaterials>,
     world: world::World,
     sensing: sensor::Sensing,
     /// The stores of the pools that are in the tree, oldest first.
@@ -48,8 +61,8 @@ fn ink() -> Rc<Ink> {
 }
 
 impl System for Ink {
-    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
-        Some((&["FluidSimulationController"], &KERNELS))
+    fn kernels(&self) -> (&'static [&'static str], Vec<&'static Kernels>) {
+        (&["FluidSimulationController"], vec![&KERNELS, &LISTED_KERNELS])
     }
 
     fn is_busy(&self) -> bool {
@@ -59,29 +72,36 @@ impl System for Ink {
 
     fn simulate(&self, frame: &mut Frame) {
         // Scripts may schedule a group meanwhile, so nothing stays borrowed.
-        let (mut groups, mut passes, mut scratch) =
-            (self.scheduled.take(), self.passes.take(), self.scratch.take());
-        groups.retain(|group| group.run(&mut passes, &mut scratch));
+        let (mut groups, mut passes, mut turn) =
+            (self.scheduled.take(), self.passes.take(), self.turn.take());
+        let delta = frame
+            .tree
+            .get_root()
+            .filter(|_| !groups.is_empty())
+            .map_or(0.0, |root| root.get_process_delta_time());
+        turn.begin(delta, !self.world.is_empty());
+        groups.retain(|group| group.run(&mut passes, &mut turn));
         passes.record(&mut frame.recording);
         self.world.end_frame(&self.sensing);
         reads::hand_to(frame);
-        run_captures(&mut scratch.captures, &frame.reads);
+        run_captures(&mut turn.captures, &frame.reads);
         frame.may_read |= !groups.is_empty();
         if frame.is_held() {
             frame.shown_in.extend(groups.iter().filter_map(|group| group.viewport()));
         }
         groups.append(&mut self.scheduled.borrow_mut());
-        drop((self.scheduled.replace(groups), self.passes.replace(passes), self.scratch.replace(scratch)));
+        drop((self.scheduled.replace(groups), self.passes.replace(passes), self.turn.replace(turn)));
     }
 
     fn release(&self) {
-        let retired = std::mem::take(&mut self.scratch.borrow_mut().retired);
-        retired.into_iter().for_each(pool::Lease::outgrow);
+        let retired = std::mem::take(&mut self.turn.borrow_mut().retired);
+        drop(retired);
+        self.atlases.free_idle();
     }
 
     fn announce(&self) {
         self.sensing.announce();
-        let events = std::mem::take(&mut self.scratch.borrow_mut().events);
+        let events = std::mem::take(&mut self.turn.borrow_mut().events);
         // A scene's connections are live in the editor too, and may lead to `queue_free`.
         if !events.is_empty() && !Engine::singleton().is_editor_hint() {
             events.into_iter().for_each(|(controller, event)| event.announce(controller));
@@ -89,8 +109,9 @@ impl System for Ink {
     }
 
     fn shut_down(&self) {
-        drop((self.scheduled.take(), self.scratch.take(), self.passes.take(), self.heat_ramps.take()));
+        drop((self.scheduled.take(), self.turn.take(), self.passes.take(), self.heat_ramps.take()));
         self.world.shut_down();
+        self.atlases.clear();
     }
 }
 
@@ -109,13 +130,8 @@ fn group_under(parent: &Gd<Node>) -> Rc<Group> {
 
 /// Runs one frame of the children of `parent` now, outside the game's frames and without their signals.
 pub fn run_aside(parent: &Gd<Node>) {
-    run_chore(|passes| _ = group_under(parent).run(passes, &mut Scratch::default()));
-}
-
-/// Runs passes that are no part of the game's frame.
-pub fn run_chore(plan: impl FnOnce(&mut fluid_sim::ink::Frame)) {
     let (mut passes, mut recording) = (ink().passes.take(), gpu::new_recording());
-    plan(&mut passes);
+    group_under(parent).run(&mut passes, &mut Turn::default());
     passes.record(&mut recording);
     ink().passes.replace(passes);
     gpu::submit(recording, Timing::InOrder);

@@ -17,7 +17,7 @@ pub struct Buffers {
 }
 
 fn allocate(descriptor: Descriptor) -> Buffer {
-    Allocation::new(Timing::AtOnce, |recording| recording.create(descriptor))
+    Allocation::new(|recording| recording.create(descriptor))
 }
 
 impl Buffers {

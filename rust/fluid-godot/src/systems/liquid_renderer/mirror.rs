@@ -118,9 +118,25 @@ impl Mirror {
         server.camera_set_camera_attributes(self.camera.0, attributes);
         server.camera_set_cull_mask(self.camera.0, eye.get_cull_mask() | LAYER);
 
+        self.draw_from(eye.get_camera_transform().origin);
+    }
+
+    /// Draws a picture of nothing in this frame. Keep both results until it is drawn.
+    pub fn warm_up() -> (Self, Owned) {
+        let mut server = RenderingServer::singleton();
+        let (mirror, scenario) = (Self::new(Rid::Invalid), Owned(server.scenario_create()));
+        server.instance_set_scenario(mirror.pane.0, scenario.0);
+        server.viewport_set_scenario(mirror.viewport.0, scenario.0);
+        server.camera_set_cull_mask(mirror.camera.0, LAYER);
+        mirror.draw_from(Vector3::ZERO);
+        (mirror, scenario)
+    }
+
+    fn draw_from(&self, eye: Vector3) {
+        let mut server = RenderingServer::singleton();
         // A mirror cannot reflect what lies straight behind it, so that is the ground.
         let downwards = Basis::from_cols(Vector3::RIGHT, Vector3::FORWARD, Vector3::UP);
-        let placed = Transform3D::new(downwards, eye.get_camera_transform().origin);
+        let placed = Transform3D::new(downwards, eye);
         server.camera_set_transform(self.camera.0, placed);
         let pane =
             placed.translated(DISTANCE * Vector3::DOWN).scaled_local(Vector3::new(2.0, 1.0, 1.0) * HEIGHT);

@@ -92,6 +92,7 @@ impl FluidRenderer3D {
             },
             minimum_thickness: self.minimum_thickness as f32,
             edge_softness: self.edge_softness as f32,
+            quality: crate::runtime::quality(),
             depth_width: self.depth_map_size as u32,
             thickness_width: self.thickness_map_size as u32,
             depth_blur: blur(

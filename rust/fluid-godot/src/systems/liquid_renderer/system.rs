@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use godot::classes::{Viewport, World3D};
+use godot::classes::{Engine, Viewport, World3D};
 use godot::prelude::*;
 
 use super::FluidRenderer3D;
@@ -12,6 +12,7 @@ use super::light::lighting;
 use super::mirror::Mirror;
 use super::pass::{Liquid, Pass};
 use crate::base::engine::redraw;
+use crate::base::owned::Owned;
 use crate::base::relay::Relay;
 use crate::gpu::{self, Kernels};
 use crate::runtime::{self, Compositor, System};
@@ -30,6 +31,8 @@ pub struct LiquidRenderer {
     mirrors: RefCell<HashMap<Rid, Mirror>>,
     /// The viewports that drew liquids in the last frame.
     viewers: RefCell<Vec<Rid>>,
+    /// With the count of frames that had been drawn when it was made.
+    warm_up: RefCell<Option<((Mirror, Owned), i32)>>,
 }
 
 /// A liquid's place among those that are drawn. Dropping it takes the liquid off.
@@ -66,11 +69,22 @@ impl Drop for Place {
 type Liquids = Vec<(Gd<World3D>, Arc<Liquid>)>;
 
 impl System for LiquidRenderer {
-    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
-        Some((&["FluidRenderer3D"], &KERNELS))
+    fn kernels(&self) -> (&'static [&'static str], Vec<&'static Kernels>) {
+        (&["FluidRenderer3D"], vec![&KERNELS])
+    }
+
+    fn warm_up_materials(&self) {
+        if KERNELS.are_supported() {
+            self.warm_up.replace(Some((Mirror::warm_up(), Engine::singleton().get_frames_drawn())));
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        KERNELS.are_warming_up()
     }
 
     fn draw(&self, compositor: &mut Compositor) {
+        self.warm_up.borrow_mut().take_if(|(_, began)| Engine::singleton().get_frames_drawn() > *began + 1);
         let nodes: Vec<_> = self
             .liquids
             .borrow()
@@ -81,7 +95,7 @@ impl System for LiquidRenderer {
             |mut node: Gd<FluidRenderer3D>| node.get_world_3d().zip(node.bind_mut().snapshot().map(Arc::new));
         let liquids: Liquids = nodes.iter().cloned().filter_map(snapshot).collect();
         let (mut old_mirrors, mut viewers) = (self.mirrors.take(), Vec::new());
-        if !liquids.is_empty() {
+        if !liquids.is_empty() && KERNELS.are_ready() {
             let viewports = viewports(&nodes[0]).into_iter();
             viewers
                 .extend(viewports.filter_map(|it| self.draw_in(&it, &liquids, &mut old_mirrors, compositor)));
@@ -92,7 +106,7 @@ impl System for LiquidRenderer {
     }
 
     fn shut_down(&self) {
-        drop((self.liquids.take(), self.suns.take(), self.mirrors.take()));
+        drop((self.liquids.take(), self.suns.take(), self.mirrors.take(), self.warm_up.take()));
     }
 }
 

@@ -77,8 +77,8 @@ fn enlist(node: &Gd<Node3D>) {
 }
 
 impl System for Particles {
-    fn kernels(&self) -> Option<(&'static [&'static str], &'static Kernels)> {
-        Some((&["VfxParticleSystem3D"], &KERNELS))
+    fn kernels(&self) -> (&'static [&'static str], Vec<&'static Kernels>) {
+        (&["VfxParticleSystem3D"], vec![&KERNELS])
     }
 
     fn is_busy(&self) -> bool {

@@ -6,7 +6,7 @@ use godot::classes::RenderingServer;
 use godot::classes::rendering_server::MultimeshTransformFormat as Format;
 use godot::prelude::*;
 
-use crate::gpu::{self, Allocation, IndirectMultiMesh, Timing};
+use crate::gpu::{self, Allocation, IndirectMultiMesh};
 
 /// What a swarm is drawn as.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,9 +45,8 @@ impl Swarm {
         let multimesh = IndirectMultiMesh::new(multimesh);
         let (drawn, old_buffers) =
             ([multimesh.instances, multimesh.draw_commands], old.as_ref().map(|old| old.buffers));
-        let (buffers, allocation) = Allocation::new(Timing::AtOnce, |recording| {
-            Buffers::create(recording, form.layout, drawn, old_buffers)
-        });
+        let (buffers, allocation) =
+            Allocation::new(|recording| Buffers::create(recording, form.layout, drawn, old_buffers));
         let (tally, steps) = old.map(|old| (old.tally, old.steps)).unwrap_or_default();
         Self { buffers, _allocation: allocation, multimesh, form, tally, steps }
     }

@@ -55,7 +55,7 @@ impl Simulation {
         let retention = settings.pressure_retention;
         let growth = (dt / std::mem::replace(&mut self.last_dt, dt)).min(MAX_PRESSURE_GROWTH);
         let frames = dt * REFERENCE_FPS;
-        let (mut call, edges) = geometry(self.fields.layout, input.area, settings);
+        let (mut call, edges) = geometry(self.fields().layout, input.area, settings);
         (call.dt, call.serial) = (dt, self.serial);
         if input.forces.iter().any(ForceInput::squeezes) {
             call.squeeze_radius = SQUEEZE_RADIUS.0.max(SQUEEZE_RADIUS.1 * call.texel.max_element());
@@ -88,7 +88,7 @@ impl Simulation {
             ..edges
         };
         if let Some(before) = before {
-            (call.scroll_scale, call.scroll_shift) = input.area.scroll_from(before, self.fields.layout.ink);
+            (call.scroll_scale, call.scroll_shift) = input.area.scroll_from(before, self.fields().layout.ink);
         }
         // The last pressure does not fit edges that have moved. As a first guess it would do more harm than good.
         if call.scroll_shift != Vec2::ZERO || call.scroll_scale != Vec2::ONE {

@@ -11,7 +11,7 @@ use super::snapshot::Spot;
 use crate::base::convert::{affine, vec2};
 use crate::base::diagnostics::find_node;
 use crate::base::properties::FAR;
-use crate::runtime::preview;
+use crate::runtime::preview::{self, PreviewState};
 use crate::scene::drawn::{self, Arrival, Placement};
 use crate::systems::ink::controller::{Domain, MAX_WAITING, Space};
 
@@ -23,16 +23,16 @@ const ROUNDING: f64 = 1e-5;
 pub(super) struct Emission {
     pub pointers: Pointers,
     /// Counts the breaks between strokes.
-    stroke: u32,
+    pub stroke: u32,
     /// What it followed in the last frame. Following something else is a new stroke.
-    followed: Option<(InstanceId, i64)>,
+    followed: Option<(Option<InstanceId>, i64)>,
     arrival: Arrival,
     stopped: bool,
     elapsed: f64,
     /// Whether no frame has run since it entered the tree.
     spawned: bool,
     /// Where each waiting `emit_once()` was called, in the stamps' space, if that was known.
-    stamps: Vec<Option<Vec2>>,
+    pub stamps: Vec<Option<Vec2>>,
     /// The last round of the preview in which a Signal brush has stamped.
     pub stamped_round: Option<u32>,
 }
@@ -61,6 +61,7 @@ impl FluidBrushNode {
     pub(super) fn break_stroke(&mut self) {
         self.emission.stroke = self.emission.stroke.wrapping_add(1);
         self.emission.arrival = Arrival::default();
+        self.schedule();
     }
 }
 
@@ -114,12 +115,17 @@ impl FluidBrushNode {
         space.map_or(Affine2::IDENTITY, |space| affine(space.get_global_transform()))
     }
 
+    /// Outside the editor this asks nothing of the engine.
+    pub(super) fn preview(&self) -> Option<PreviewState> {
+        preview::current().and_then(|_| preview::state_for(&self.base()))
+    }
+
     fn is_pressed(&self) -> bool {
         self.emission.pointers.all.iter().any(Pointer::is_down)
     }
 
     /// Whether it paints in this frame, stamps aside.
-    fn is_triggered(&self) -> bool {
+    pub(super) fn is_triggered(&self) -> bool {
         match self.emit_trigger {
             Self::EMIT_TRIGGER_CLICK => self.is_pressed(),
             trigger => trigger == Self::EMIT_TRIGGER_ALWAYS,
@@ -144,33 +150,37 @@ impl FluidBrushNode {
         Some((item, placed))
     }
 
+    /// Whether it has anything to tell a controller in this frame.
+    pub(super) fn has_input(&self, is_previewed: bool) -> bool {
+        self.emitting
+            && (is_previewed
+                || self.is_triggered()
+                || !self.emission.stamps.is_empty()
+                || self.aims_by_motion())
+    }
+
     /// Adds what it gives the controller of `domain` in this frame.
     pub fn emit(&mut self, domain: &Domain, inputs: &mut Vec<BrushInput>) -> Option<()> {
-        let preview = preview::state_for(&self.base());
-        let wanted = preview.is_some()
-            || self.is_triggered()
-            || !self.emission.stamps.is_empty()
-            || self.aims_by_motion();
-        (self.emitting && wanted && self.base().can_process() && domain.from_global.is_finite())
-            .then_some(())?;
-
-        let this: Gd<CanvasItem> = self.to_gd().upcast();
-        let own = domain.place(&this, &self.base());
-        let (item, placed) = match self.emit_mode {
-            Self::EMIT_MODE_TARGET_NODE => self.locate(domain, "emit_target_path", &self.emit_target_path)?,
-            _ => (this, own),
+        let preview = self.preview();
+        (self.has_input(preview.is_some()) && domain.from_global.is_finite()).then_some(())?;
+        let own = domain.place_sibling(&self.base(), || self.to_gd().upcast())?;
+        let (target, placed) = match self.emit_mode {
+            Self::EMIT_MODE_TARGET_NODE => self
+                .locate(domain, "emit_target_path", &self.emit_target_path)
+                .map(|(item, placed)| (Some(item), placed))?,
+            _ => (None, own),
         };
         if !(own.transform.is_finite() && placed.transform.is_finite()) {
             let message = "is not finite, or its target's is not. Check what sets the position and scale.";
             self.diagnostics.report(&self.base(), "transform", "not finite", message);
             return None;
         }
-        let followed = Some((item.instance_id(), self.emit_mode));
-        if std::mem::replace(&mut self.emission.followed, followed) != followed {
+        let followed = (target.as_ref().map(Gd::instance_id), self.emit_mode);
+        if self.emission.followed.replace(followed).is_some_and(|known| known != followed) {
             self.break_stroke();
         }
-        let template = self.snapshot(domain, own.transform)?;
-        let followed = self.spot_of(domain, &item, placed.transform, template.radius());
+        let template = self.template_for(domain, own.transform)?;
+        let followed = self.spot_of(domain, target.as_ref(), placed.transform, template.radius());
         let stroke = self.emission.stroke.wrapping_add(placed.resets);
         let mut add = |finger: u32, contact: Contact, spot: Spot| {
             let position = spot.position.clamp(Vec2::splat(-FAR as f32), Vec2::splat(FAR as f32));
@@ -199,18 +209,27 @@ impl FluidBrushNode {
         Some(())
     }
 
-    /// Where a stamp of `radius` emits for `item`, which is drawn at `placed` in the domain.
-    fn spot_of(&mut self, domain: &Domain, item: &Gd<CanvasItem>, placed: Affine2, radius: f32) -> Spot {
-        let this = self.to_gd().upcast::<CanvasItem>();
-        let arrived = || domain.place_undrawn(item, &this).translation;
+    /// Where a stamp of `radius` emits for `target`, or else for the brush, which is drawn at `placed` in the domain.
+    fn spot_of(
+        &mut self,
+        domain: &Domain,
+        target: Option<&Gd<CanvasItem>>,
+        placed: Affine2,
+        radius: f32,
+    ) -> Spot {
+        let mut arrival = self.emission.arrival;
+        let item = || target.cloned().unwrap_or_else(|| self.to_gd().upcast());
+        let arrived = || domain.place_undrawn(&item(), &self.base()).translation;
         // A shorter way is no streak, and there the stamp stays on the drawn sprite.
-        let jumped =
-            self.emission.arrival.has_jumped(|| arrived().distance(placed.translation) > 2.0 * radius);
+        let jumped = arrival.has_jumped(|| arrived().distance(placed.translation) > 2.0 * radius);
         let position = if jumped { arrived() } else { placed.translation };
         // The brush itself is in its sibling's layer.
-        let may_be_apart = domain.space == Space::Screen || self.emit_mode == Self::EMIT_MODE_TARGET_NODE;
-        let bearing = may_be_apart.then(|| domain.item_bearing(item, &this)).flatten();
-        Spot { position, bearing, mirrored: placed.matrix2.determinant() < 0.0 }
+        let may_be_apart = domain.space == Space::Screen || target.is_some();
+        let bearing = may_be_apart.then(|| domain.item_bearing(&item(), &self.base())).flatten();
+        let came_from =
+            self.way.came_from.filter(|_| !jumped).map(|place| domain.from_global.transform_point2(place));
+        self.emission.arrival = arrival;
+        Spot { position, bearing, mirrored: placed.matrix2.determinant() < 0.0, came_from }
     }
 
     /// Adds a stroke for the followed node, or for each pointer, and returns the last one's position.
@@ -238,7 +257,8 @@ impl FluidBrushNode {
         for pointer in &self.emission.pointers.all {
             position = to_domain.transform_point2(pointer.position);
             let bearing = domain.screen_bearing(pointer.position, &self.base());
-            let spot = Spot { position, bearing, mirrored: to_domain.matrix2.determinant() < 0.0 };
+            let spot =
+                Spot { position, bearing, mirrored: to_domain.matrix2.determinant() < 0.0, came_from: None };
             let paints = if clicks { pointer.is_down() } else { self.is_triggered() };
             // A finger that lands again is a new stroke under any trigger.
             let presses = if clicks || pointer.id != MOUSE { pointer.presses } else { 0 };
@@ -257,8 +277,9 @@ impl FluidBrushNode {
         }
         let triggered = self.is_triggered();
         self.emission.pointers.end_frame();
+        self.way.came_from = None;
         let Some(elapsed) = elapsed else { return false };
-        if let Some(preview) = preview::state_for(&self.base()) {
+        if let Some(preview) = self.preview() {
             // The preview times the brush itself, so that `emitting` stays as it is to be saved.
             if preview.delta > 0.0 {
                 self.emission.stamped_round = Some(preview.round);

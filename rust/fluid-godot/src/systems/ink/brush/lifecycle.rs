@@ -40,6 +40,7 @@ impl FluidBrushNode {
     }
 
     pub(super) fn changed(&mut self, _property: &str) {
+        self.template = None;
         self.note_emitting();
         // This may be a child's script, while it enters or leaves. The brush can then take no other child.
         if self.lacks_listener() {
@@ -51,7 +52,8 @@ impl FluidBrushNode {
         self.schedule();
     }
 
+    /// Has it asked in the next frame, even if it is steady.
     pub(super) fn schedule(&self) {
-        self.membership.iter().for_each(Membership::schedule);
+        self.membership.iter().for_each(Membership::note_brush_change);
     }
 }

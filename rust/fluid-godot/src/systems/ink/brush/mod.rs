@@ -1,6 +1,7 @@
 //! `FluidBrushNode`: its exported settings.
 
 mod emit;
+mod footprint;
 mod gizmo;
 mod inspector;
 mod lifecycle;
@@ -9,12 +10,14 @@ mod pointer;
 mod preview;
 mod snapshot;
 mod stamp;
+mod steady;
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
 pub use self::snapshot::splat;
 pub use self::stamp::is_unfiltered;
+pub use self::steady::SteadyBrush;
 use crate::base::properties::{Any, Choices, Each, FAR, MAX_COLOR, Switch, checked_class};
 use crate::systems::ink::Membership;
 
@@ -257,6 +260,8 @@ checked_class! {
 
     state {
         membership: Option<Membership>,
+way: footprint::Way,
+template: snapshot::KnownTemplate,
         emission: emit::Emission,
         live: live::Live,
     }

@@ -1,7 +1,7 @@
 //! A brush's settings as the solver takes them.
 
 use fluid_sim::ink::{Aim, Bearing, BrushInput, Contact, Gradient, Paint, Pose, Push, Spray, artistic};
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec4};
 use godot::prelude::*;
 
 use super::stamp::{Anchor, Orientation};
@@ -11,12 +11,20 @@ use crate::scene::pictures;
 use crate::systems::ink::controller::Domain;
 
 /// A brush in one frame, but for where it is.
+#[derive(Clone, Copy)]
 pub(super) struct Template {
     input: BrushInput,
     anchor: Anchor,
     /// What the spray points at, in the domain.
     spray_target: Option<Vec2>,
 }
+
+/// What a template was made from besides the brush's properties: its basis and the controller's scales.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct TemplateKey(Mat2, [f32; 5]);
+
+/// The last template.
+pub(super) type KnownTemplate = Option<(TemplateKey, Template)>;
 
 /// Where a brush emits.
 #[derive(Clone, Copy)]
@@ -26,12 +34,22 @@ pub(super) struct Spot {
     pub bearing: Option<Bearing>,
     /// Whether what it follows is mirrored in the domain.
     pub mirrored: bool,
+    /// Where it was a frame ago, if the controller may not know.
+    pub came_from: Option<Vec2>,
+}
+
+impl TemplateKey {
+    pub fn new(domain: &Domain, basis: Mat2) -> Self {
+        let Domain { unit, input_add_scale, input_cap_scale, outflow_add_scale, outflow_cap_scale, .. } =
+            *domain;
+        Self(basis, [unit, input_add_scale, input_cap_scale, outflow_add_scale, outflow_cap_scale])
+    }
 }
 
 impl Spot {
     /// A point of the domain that belongs to no node or pointer.
     pub fn at(position: Vec2) -> Self {
-        Self { position, bearing: None, mirrored: false }
+        Self { position, bearing: None, mirrored: false, came_from: None }
     }
 }
 
@@ -46,7 +64,7 @@ impl Template {
             BrushInput { key: (self.input.key.0, finger), contact, mirrored: spot.mirrored, ..self.input };
         if self.anchor == Anchor::Emitter {
             input.pose.pivot += spot.position;
-            input.bearing = spot.bearing;
+            (input.bearing, input.came_from) = (spot.bearing, spot.came_from);
         }
         if let (Some(spray), Some(target)) = (&mut input.spray, self.spray_target) {
             spray.aim = Aim::Direction(target - input.pose.centre());
@@ -80,7 +98,33 @@ fn paint(color: Vec4, blend: f64, dissipation: f64, evaporation: f64, diffusion:
 
 impl FluidBrushNode {
     /// `own` takes the node's space to the domain. `None` if something that its shape needs is missing.
-    pub(super) fn snapshot(&mut self, domain: &Domain, own: Affine2) -> Option<Template> {
+    pub(super) fn template_for(&mut self, domain: &Domain, own: Affine2) -> Option<Template> {
+        let inputs = TemplateKey::new(domain, own.matrix2);
+        if let Some((_, template)) = self.template.as_ref().filter(|(known, _)| *known == inputs) {
+            return Some(*template);
+        }
+        let template = self.snapshot(domain, own)?;
+        self.template = self.stands_alone().then_some((inputs, template));
+        Some(template)
+    }
+
+    /// Whether emitting may call a script, as a texture's overrides are.
+    pub fn may_run_scripts(&self) -> bool {
+        self.template.is_none()
+    }
+
+    /// Whether its template depends on no texture and on no other node.
+    fn stands_alone(&self) -> bool {
+        let turns_itself =
+            matches!(self.brush_rotation_source, Self::ROTATION_FIXED | Self::ROTATION_THIS_NODE);
+        let is_plain_ellipse =
+            self.brush_shape == Self::SHAPE_ELLIPSE && self.brush_texture.is_none() && turns_itself;
+        (self.brush_shape == Self::SHAPE_CIRCLE || is_plain_ellipse)
+            && self.inject_color_mode != Self::COLOR_GRADIENT
+            && self.spray_direction_mode != Self::SPRAY_TO_TARGET
+    }
+
+    fn snapshot(&mut self, domain: &Domain, own: Affine2) -> Option<Template> {
         let shape = self.shape(domain, own)?;
         let spray = self.spray(domain, own);
         let target = (spray.is_some() && self.spray_direction_mode == Self::SPRAY_TO_TARGET)
@@ -97,6 +141,7 @@ impl FluidBrushNode {
                 })
                 .flatten(),
             mirrored: false,
+            came_from: None,
             stamp: shape.stamp,
             hardness: self.edge_hardness as f32,
             uniform: self.uniform_paint,

@@ -55,7 +55,7 @@ impl FluidSimulationController {
         self.schedule();
     }
 
-    /// Whether it is asleep, and so costs nothing.
+    /// Whether it is asleep, and so takes no time and no video memory.
     #[func]
     fn is_sleeping(&self) -> bool {
         self.auto_sleep_enabled && !self.state.awake && !self.state.has_waiting_input()
@@ -68,16 +68,17 @@ impl FluidSimulationController {
         Rect2::new(vector2(area.origin), vector2(area.size))
     }
 
-    /// The ink as a live texture: premultiplied colour, with the density in alpha.
+    /// The ink as a live texture: premultiplied colour, with the density in alpha. Once either texture has been taken, a
+    /// small effect is no longer simulated together with others, which costs more.
     #[func]
     fn get_dye_texture(&mut self) -> Gd<Texture2D> {
-        self.state.texture(Texture::Ink).upcast()
+        self.texture(Texture::Ink).upcast()
     }
 
     /// The flow as a live texture: red and green are its velocity in local pixels per second, y down.
     #[func]
     fn get_velocity_texture(&mut self) -> Gd<Texture2D> {
-        self.state.texture(Texture::Velocity).upcast()
+        self.texture(Texture::Velocity).upcast()
     }
 
     /// A copy of the ink as of the last frame, before any display setting: RGBA floats, premultiplied, with the
@@ -97,7 +98,9 @@ impl FluidSimulationController {
 
 impl FluidSimulationController {
     fn image(&self, texture: Texture, format: Format) -> Option<Gd<Image>> {
-        let Some(mut image) = self.state.filled_buffers().and_then(|buffers| buffers.read(texture)) else {
+        let Some(mut image) =
+            self.state.filled_memory().and_then(|memory| super::buffers::read(memory.fields(), texture))
+        else {
             let size = self.layout().size_of(texture).as_ivec2();
             return Image::create_empty(size.x, size.y, false, format);
         };

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use fluid_sim::ink::Area;
+use fluid_sim::ink::{Area, Fields};
 use glam::Affine2;
 use godot::classes::{CanvasItem, RenderingServer, Viewport};
 use godot::prelude::*;
@@ -10,29 +10,18 @@ use godot::prelude::*;
 use super::feed::Fed;
 use super::field_view::FieldView;
 use super::glow_alpha::GlowAlpha;
+use super::material::{Look, Material, UNIFORMS};
+use super::memory::Late;
 use super::ramps::{self, Ramp};
 use super::{Domain, FluidSimulationController, lighting};
 use crate::base::convert::{transform2d, vector2};
-use crate::base::owned::{self, Code, Owned};
+use crate::base::engine::renders_with_device;
+use crate::base::watch::Watch;
 use crate::runtime::preview::{self, View};
+use crate::systems::ink::Turn;
 
-/// The uniforms of `fluid_ink.gdshaderinc`, which says what is in them.
-pub(super) const UNIFORMS: [&str; 3] = ["fluid_tone", "fluid_glow", "fluid_frame"];
 /// The speed, in area units per second, at which a visibility scale of 1 makes ink opaque.
 const OPAQUE_SPEED: f64 = 4.0;
-
-macro_rules! ink_shader {
-    ($($include:literal),+) => {
-        concat!(
-            "shader_type canvas_item;\nrender_mode blend_premul_alpha;\n#define FLUID_UNIFORM uniform\n",
-            $(include_str!(concat!("../../../../../../addons/fluid_fx/shaders/", $include, ".gdshaderinc")),)+
-            include_str!("ink_stages.gdshaderinc"),
-        )
-    };
-}
-
-pub const UNLIT_CODE: Code = ink_shader!("fluid_ink");
-const LIT_CODE: Code = ink_shader!("fluid_ink", "lighting/models", "lighting/ink");
 
 /// The user's material that an item is drawn with, its own or an ancestor's.
 pub(super) fn users_material(item: &Gd<CanvasItem>) -> Option<Gd<godot::classes::Material>> {
@@ -45,6 +34,8 @@ pub(super) fn users_material(item: &Gd<CanvasItem>) -> Option<Gd<godot::classes:
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Quad {
     texture: Rid,
+    /// Where the texture is an atlas's.
+    slot: Option<Fields>,
     area: Area,
     to_local: Affine2,
 }
@@ -53,50 +44,149 @@ impl Quad {
     pub fn draw(self, item: Rid) {
         let mut server = RenderingServer::singleton();
         let rect = Rect2::new(vector2(self.area.origin), vector2(self.area.size));
-        server.canvas_item_add_set_transform(item, transform2d(self.to_local));
-        server.canvas_item_add_texture_rect(item, rect, self.texture);
-        server.canvas_item_add_set_transform(item, Transform2D::IDENTITY);
+        let is_turned = self.to_local != Affine2::IDENTITY;
+        if is_turned {
+            server.canvas_item_add_set_transform(item, transform2d(self.to_local));
+        }
+        match self.slot {
+            Some(fields) => {
+                // `slot.gdshaderinc` says why it is smaller.
+                let part =
+                    Rect2::new(vector2(fields.corner().as_vec2()), vector2(fields.layout.ink.as_vec2()))
+                        .grow(-0.25);
+                server
+                    .canvas_item_add_texture_rect_region_ex(item, rect, self.texture, part)
+                    .clip_uv(false)
+                    .done();
+            }
+            None => server.canvas_item_add_texture_rect(item, rect, self.texture),
+        }
+        if is_turned {
+            server.canvas_item_add_set_transform(item, Transform2D::IDENTITY);
+        }
+    }
+
+    /// As `slot.gdshaderinc` takes it.
+    pub fn slot_size(&self) -> Vector4 {
+        let sizes = self.slot.map(|it| glam::UVec4::from((it.layout.ink, it.layout.flow)).as_vec4());
+        Vector4::from_array(sizes.unwrap_or_default().to_array())
     }
 }
 
 /// How the ink's target blends, numbered as `fluid_frame.z` is.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Blending {
+    #[default]
     Srgb,
     Linear,
     /// In linear light, in a viewport whose alpha is used later.
     LinearTransparent,
 }
 
+/// What the drawing depends on of its viewport.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Target {
+    blending: Blending,
+    is_transparent: bool,
+}
+
+impl Target {
+    /// Compatibility's HDR 2D has the range, but stays in sRGB.
+    pub fn of(viewport: &Viewport) -> Self {
+        let is_transparent = viewport.has_transparent_background();
+        let blending = match viewport.is_using_hdr_2d() && renders_with_device() {
+            true if is_transparent => Blending::LinearTransparent,
+            true => Blending::Linear,
+            false => Blending::Srgb,
+        };
+        Self { blending, is_transparent }
+    }
+}
+
 /// What is drawn, so that only changes go to the RenderingServer.
 #[derive(Default)]
 pub(super) struct Display {
+    /// Whether the next frame can leave it all as it is.
+    is_current: bool,
+    target: Target,
     quad: Option<Quad>,
-    /// Ours, for while the user has set none, and whether it is lit. It is never put in `material`, so it is never saved.
-    material: Option<(Owned, bool)>,
+    /// Godot emits this signal whenever `material` is set, which also takes ours off the canvas item.
+    material_changes: Option<Watch>,
+    inherits_material: bool,
+    users_material: Option<Rid>,
+    material: Option<Material>,
+    /// Whether the canvas item has ours.
+    is_material_set: bool,
     glow_alpha: Option<GlowAlpha>,
     /// What the preview shows instead of the ink.
     field: Option<FieldView>,
-    /// The values sent, and the user's material that they went to.
-    sent: Option<([Vector4; 3], Option<Rid>)>,
-    /// The same for lighting.
-    lighting_sent: Option<([Vector4; 3], Option<Rid>)>,
+    is_previewed: bool,
+    /// The values that were sent to a user's material as instance uniforms, and that material.
+    sent: Option<([Vector4; 6], Rid)>,
     ramp: Ramp,
-    /// The material that was given the ramps.
+    /// The user's material that was given the ramps.
     ramps_sent: Option<Rid>,
     pub fed: Vec<Fed>,
     hue_phase: f64,
     pulse_phase: f64,
 }
 
+impl Display {
+    pub fn invalidate(&mut self) {
+        self.is_current = false;
+    }
+
+    pub fn has_drawn(&self) -> bool {
+        self.material_changes.is_some()
+    }
+
+    /// Whether it is drawn by a shader that knows no atlas.
+    pub fn needs_own_textures(&self) -> bool {
+        self.users_material.is_some() || self.is_previewed
+    }
+}
+
 impl FluidSimulationController {
+    /// Finds out whether the user has given it a material.
+    pub(super) fn notice_material(&mut self) {
+        let inherits = self.base().get_use_parent_material();
+        let display = &mut self.display;
+        let inherited = std::mem::replace(&mut display.inherits_material, inherits);
+        if inherits || inherited || display.material_changes.as_ref().is_none_or(Watch::take) {
+            let this = self.to_gd().upcast::<CanvasItem>();
+            let display = &mut self.display;
+            display.users_material = users_material(&this).map(|material| material.get_rid());
+            display.is_previewed = preview::state_for(&this).is_some();
+            display
+                .material_changes
+                .get_or_insert_with(|| Watch::new(this.upcast(), "property_list_changed"));
+            (display.is_current, display.is_material_set) = (false, false);
+        }
+    }
+
     /// Brings the drawing up to date in this very frame, which `queue_redraw` would be too late for.
-    pub(super) fn update_display(&mut self, domain: &Domain, delta: f32) {
-        let buffers = self.state.filled_buffers().filter(|_| self.state.awake && domain.to_local.is_finite());
+    pub(super) fn update_display(&mut self, domain: &Domain, turn: &mut Turn) {
+        let target =
+            self.state.viewport.as_ref().map(|viewport| turn.target_of(viewport)).unwrap_or_default();
+        let delta = if self.state.awake { f64::from(domain.delta) } else { 0.0 };
+        let display = &mut self.display;
+        display.hue_phase = (display.hue_phase + self.dye_color_variation_speed * delta) % TAU;
+        display.pulse_phase = (display.pulse_phase + TAU * self.dye_glow_pulse_speed * delta) % TAU;
+        let is_same = std::mem::replace(&mut display.target, target) == target && !display.ramp.is_stale();
+        if std::mem::replace(&mut display.is_current, true) && is_same && !self.is_animated() {
+            return self.feed_materials(domain, domain.area);
+        }
+
+        let memory = match &self.state.late {
+            Late::Current => self.state.filled_memory(),
+            Late::Nothing => None,
+            Late::Previous(memory) => Some(&**memory).filter(|_| !self.display.needs_own_textures()),
+        };
         // While it is paused, ink that stays in the world keeps the area that it last had.
         let area = self.state.shown_area().filter(|_| self.world_space).unwrap_or(domain.area);
-        let quad = buffers.map(|buffers| Quad {
-            texture: buffers.canvas_texture(),
+        let quad = memory.filter(|_| domain.to_local.is_finite()).map(|memory| Quad {
+            texture: memory.buffers().canvas_texture(),
+            slot: memory.is_shared().then(|| memory.fields()),
             area,
             to_local: domain.to_local,
         });
@@ -109,16 +199,19 @@ impl FluidSimulationController {
             }
         }
         self.update_field();
-        if quad.is_some() {
-            self.display.hue_phase =
-                (self.display.hue_phase + self.dye_color_variation_speed * f64::from(delta)) % TAU;
-            self.display.pulse_phase =
-                (self.display.pulse_phase + TAU * self.dye_glow_pulse_speed * f64::from(delta)) % TAU;
-            self.update_material(area);
-        } else {
-            self.display.glow_alpha = None;
+        match quad {
+            Some(quad) => self.update_material(quad),
+            None => self.display.glow_alpha = None,
         }
         self.feed_materials(domain, area);
+    }
+
+    /// Whether its drawing changes by itself, or by what is not announced.
+    fn is_animated(&self) -> bool {
+        self.dye_glow_pulse_strength > 0.0
+            || self.dye_color_variation_strength > 0.0
+            || self.display.glow_alpha.is_some()
+            || self.display.material.as_ref().is_some_and(Material::is_unsettled)
     }
 
     fn update_field(&mut self) {
@@ -127,7 +220,13 @@ impl FluidSimulationController {
         let kept = self.display.field.take();
         self.display.field = view.zip(self.display.quad).map(|(view, quad)| {
             let field = kept.unwrap_or_else(|| FieldView::new(&self.base()));
-            field.show(view, quad.texture, quad.area, quad.to_local, self.blending() != Blending::Srgb);
+            field.show(
+                view,
+                quad.texture,
+                quad.area,
+                quad.to_local,
+                self.display.target.blending != Blending::Srgb,
+            );
             field
         });
     }
@@ -143,77 +242,54 @@ impl FluidSimulationController {
         self.base_mut().queue_redraw();
     }
 
-    /// Compatibility's HDR 2D has the range, but stays in sRGB.
-    fn blending(&self) -> Blending {
-        let linear = |viewport: &Gd<Viewport>| {
-            viewport.is_using_hdr_2d() && crate::base::engine::renders_with_device()
-        };
-        match self.base().get_viewport().filter(linear) {
-            Some(viewport) if viewport.has_transparent_background() => Blending::LinearTransparent,
-            Some(_) => Blending::Linear,
-            None => Blending::Srgb,
-        }
-    }
-
     pub(super) fn draw_ink(&self) {
         self.display.quad.iter().for_each(|quad| quad.draw(self.base().get_canvas_item()));
     }
 
-    fn update_material(&mut self, area: Area) {
+    fn update_material(&mut self, quad: Quad) {
         let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
-        let users = users_material(&self.to_gd().upcast()).map(|material| material.get_rid());
-        let custom = users.is_some();
         self.display.ramp.follow(self.heat_gradient.as_ref());
-        if self.base().get_use_parent_material() {
+        let users = self.display.users_material;
+        if self.display.inherits_material {
             // Without a material to inherit, ours must apply.
-            server.canvas_item_set_use_parent_material(item, custom);
+            server.canvas_item_set_use_parent_material(item, users.is_some());
         }
-        let blending = self.blending();
-        let is_lit = self.is_lit() && !custom;
-        let code = if is_lit { LIT_CODE } else { UNLIT_CODE };
-        let (Owned(material), was_lit) =
-            self.display.material.get_or_insert_with(|| (Owned::material(code), is_lit));
-        let material = *material;
-        if std::mem::replace(was_lit, is_lit) != is_lit {
-            // Its parameters outlast a change of shader.
-            server.material_set_shader(material, owned::shader(code));
-        }
-        if !custom {
-            // Setting `material` to null takes ours off, without notice.
-            server.canvas_item_set_material(item, material);
-        }
-        let drawn_with = users.unwrap_or(material);
-        if self.heat_gradient.is_some() && self.display.ramps_sent.replace(drawn_with) != Some(drawn_with) {
-            ramps::give_to(drawn_with);
-        }
-        let mut send = |sent: &mut Option<_>, names: [&str; 3], values: [Vector4; 3]| {
-            if sent.replace((values, users)) == Some((values, users)) {
-                return;
+        let blending = self.display.target.blending;
+        let uniforms = self.uniforms(quad.area, blending);
+        let lighting = || self.lighting_uniforms(blending != Blending::Srgb);
+        if let Some(material) = users {
+            // A user's material keeps what it was given in an earlier run, so it is told even when lighting is off.
+            let values = [uniforms, lighting()].as_flattened().try_into().expect("twice three");
+            self.feed_users_material(material, values);
+        } else {
+            let look = Look { uniforms, lighting: self.is_lit().then(lighting), slot_size: quad.slot_size() };
+            let display = &mut self.display;
+            let material = display.material.get_or_insert_with(|| Material::new(look));
+            let old = material.follow(look);
+            if !std::mem::replace(&mut display.is_material_set, true) || old.is_some() {
+                server.canvas_item_set_material(item, material.rid());
             }
-            for (name, value) in names.into_iter().zip(values) {
-                if custom {
-                    server.canvas_item_set_instance_shader_parameter(item, name, &value.to_variant());
-                } else {
-                    server.material_set_param(material, name, &value.to_variant());
-                }
-            }
-        };
-        let values = self.uniforms(area, blending);
-        send(&mut self.display.sent, UNIFORMS, values);
-        // A user's material keeps what it was given in an earlier run, so it is told even when lighting is off.
-        if self.is_lit() || custom {
-            let values = self.lighting_uniforms(blending != Blending::Srgb);
-            send(&mut self.display.lighting_sent, lighting::UNIFORMS, values);
         }
-        self.update_glow_alpha(values, custom);
+        self.update_glow_alpha(uniforms, users.is_some());
+    }
+
+    fn feed_users_material(&mut self, material: Rid, values: [Vector4; 6]) {
+        if self.heat_gradient.is_some() && self.display.ramps_sent.replace(material) != Some(material) {
+            ramps::give_to(material);
+        }
+        if self.display.sent.replace((values, material)) != Some((values, material)) {
+            let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
+            for (name, value) in UNIFORMS.into_iter().chain(lighting::UNIFORMS).zip(values) {
+                server.canvas_item_set_instance_shader_parameter(item, name, &value.to_variant());
+            }
+        }
     }
 
     fn update_glow_alpha(&mut self, uniforms: [Vector4; 3], custom: bool) {
         let glows = !custom && (self.dye_glow_boost > 0.0 || self.dye_glow_pulse_strength > 0.0);
-        let is_transparent = || self.base().get_viewport().is_some_and(|it| it.has_transparent_background());
         // A bake works the glow's alpha out itself.
         let needed = glows
-            && (self.state.grouped || is_transparent())
+            && (self.state.grouped || self.display.target.is_transparent)
             && crate::runtime::clock::step_of(&self.base()).is_none();
         let kept = self.display.glow_alpha.take();
         self.display.glow_alpha = self.display.quad.filter(|_| needed).map(|quad| {

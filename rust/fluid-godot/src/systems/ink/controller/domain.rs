@@ -8,7 +8,7 @@ use godot::prelude::*;
 use super::FluidSimulationController;
 use super::slack::Slack;
 use crate::base::convert::{affine, uvec2, vec2};
-use crate::runtime::clock::UnscaledClock;
+use crate::runtime::{self, preview};
 use crate::scene::drawn::{self, Placement};
 
 /// What a controller's ink stays on.
@@ -25,12 +25,15 @@ pub enum Space {
 /// A controller's domain in one frame, with all that brushes and effects need to know of the controller.
 ///
 /// A layer is what a camera moves as one: a canvas, all that a parallax node carries, or the screen.
+#[derive(Clone, Copy)]
 pub struct Domain {
     pub space: Space,
     pub area: Area,
     /// The area without the slack that a fitted one has while the view's size changes.
     pub frame: Area,
     pub layout: Layout,
+    /// Whether its edges are joined.
+    pub wraps: bool,
     /// Whether the area is fitted to the view.
     pub fitted: bool,
     /// The pixels in a shorter side of the area. A fitted one grows to hold a turned view, which does not count.
@@ -46,7 +49,7 @@ pub struct Domain {
     pub(super) from_layer: Affine2,
     /// The ancestor that the domain moves with, and the way from its space to the domain.
     mount: Option<(InstanceId, Affine2)>,
-    /// The seconds that this frame simulates.
+    /// The seconds that this frame lasts for it.
     pub delta: f32,
     pub input_add_scale: f32,
     pub input_cap_scale: f32,
@@ -56,7 +59,27 @@ pub struct Domain {
     pub path_density: u32,
 }
 
+/// A domain, and what it was worked out from besides the controller's properties.
+#[derive(Clone, Copy)]
+pub(super) struct KnownDomain {
+    /// The global and the local transform, and the quality. `None` if there is more to it than those.
+    inputs: Option<([Affine2; 2], f32)>,
+    domain: Domain,
+}
+
 impl Domain {
+    /// Where a sibling of the controller is drawn in the domain, unless it is paused. It is [`Self::place`], but quicker.
+    pub fn place_sibling(&self, node: &Node2D, this: impl FnOnce() -> Gd<CanvasItem>) -> Option<Placement> {
+        node.can_process().then(|| match self.mount {
+            Some((_, to_domain))
+                if self.space == Space::Own && !drawn::is_interpolating() && !node.is_set_as_top_level() =>
+            {
+                Placement { transform: to_domain * affine(node.get_transform()), resets: 0 }
+            }
+            _ => self.place(&this(), node),
+        })
+    }
+
     /// Where `item` is drawn in the domain. `viewer` is on the controller's canvas.
     pub fn place(&self, item: &Gd<CanvasItem>, viewer: &CanvasItem) -> Placement {
         let mounted =
@@ -152,15 +175,11 @@ impl FluidSimulationController {
 
     /// The buffers that it needs, where a fitted area is of `view` pixels.
     pub fn layout_in(&self, view: Option<Vec2>) -> Layout {
-        let scale = self.simulation_scale as f32;
-        match view.filter(|_| self.auto_fit_to_window) {
-            Some(view) => Layout::new(
-                (view * (MAX_SIDE as f32 / view.max_element()).min(1.0)).round().as_uvec2(),
-                scale,
-                view,
-            ),
-            None => Layout::new(uvec2(self.texture_size), scale, self.own_area().size),
-        }
+        let (texels, size) = match view.filter(|_| self.auto_fit_to_window) {
+            Some(view) => (view * (MAX_SIDE as f32 / view.max_element()).min(1.0), view),
+            None => (uvec2(self.texture_size).as_vec2(), self.own_area().size),
+        };
+        Layout::new((texels * runtime::quality()).round().as_uvec2(), self.simulation_scale as f32, size)
     }
 
     /// The area without its slack, and the way from its domain to global pixels, for the node drawn at `placed`.
@@ -209,12 +228,12 @@ impl FluidSimulationController {
         if to_local.is_finite() { area.bounds(to_local) } else { self.own_area() }
     }
 
-    /// This frame's domain. Its transforms are not finite while the node is scaled to nothing.
-    pub(super) fn domain(&mut self) -> Domain {
+    /// Its transforms are not finite while the node is scaled to nothing.
+    fn domain(&mut self, delta: f32) -> Domain {
         let (this, space) = (self.to_gd().upcast::<CanvasItem>(), self.space());
         let placed = drawn::placement(&this).transform;
         let (frame, to_global) = self.frame_in_domain(placed);
-        let delta = self.delta();
+
         match self.view_size().filter(|_| self.takes_slack()) {
             Some(pixels) => self.state.slack.follow(pixels, frame.size, delta),
             None => self.state.slack = Slack::default(),
@@ -243,6 +262,7 @@ impl FluidSimulationController {
             area,
             frame,
             layout: self.layout(),
+            wraps: self.boundary_mode == Self::BOUNDARY_WRAP,
             fitted: self.auto_fit_to_window,
             unit,
             from_global,
@@ -265,14 +285,28 @@ impl FluidSimulationController {
         }
     }
 
-    fn delta(&mut self) -> f32 {
-        if !(self.simulation_active && self.base().can_process()) {
-            return 0.0;
+    /// This frame's domain, and the settings for it. Both are the last frame's if nothing has changed.
+    pub(super) fn follow_domain(&mut self, delta: f32) -> Domain {
+        let is_plain = self.space() == Space::Own && self.state.parallax.is_none();
+        let inputs = is_plain.then(|| {
+            let transforms = if drawn::is_interpolating() {
+                let this = self.to_gd().upcast();
+                [drawn::placement(&this).transform, affine(drawn::local_transform(&this))]
+            } else {
+                let base: &Node2D = &self.base();
+                [base.get_global_transform(), base.get_transform()].map(affine)
+            };
+            (transforms, runtime::quality())
+        });
+        if let Some(known) = self.state.known.filter(|known| known.inputs == inputs && inputs.is_some()) {
+            return Domain { delta, ..known.domain };
         }
-        let delta = crate::runtime::clock::staged_delta(&self.base())
-            .or_else(|| self.state.clock.as_mut().map(UnscaledClock::delta))
-            .unwrap_or_else(|| self.base().get_process_delta_time());
-        // Less than this would divide strokes by almost nothing, and moves nothing anyway.
-        if delta > 1e-6 { (delta as f32).min(fluid_sim::ink::LONGEST_FRAME) } else { 0.0 }
+        let domain = self.domain(delta);
+        self.state.settings = self.settings(&domain);
+        self.watch_screen(&domain);
+        self.display.invalidate();
+        let is_sound = domain.from_global.is_finite() && preview::state_for(&self.base()).is_none();
+        self.state.known = is_sound.then_some(KnownDomain { inputs, domain });
+        domain
     }
 }

@@ -7,7 +7,8 @@ use glam::{Affine2, Vec2};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
-use super::display::{Blending, UNIFORMS};
+use super::display::Blending;
+use super::material::UNIFORMS;
 use super::{Domain, FluidSimulationController, ramps};
 use crate::systems::ink::ink;
 
@@ -37,19 +38,19 @@ impl FluidSimulationController {
     /// The velocity texture, the area's size in its pixels, and the most pixels per second that it can hold.
     /// `None` while nothing flows.
     pub fn lend_flow(&mut self) -> Option<(Rid, Vec2, f32)> {
-        self.state.filled_buffers().filter(|_| self.state.awake && self.base().is_inside_tree())?;
+        self.state.filled_memory().filter(|_| self.state.awake && self.base().is_inside_tree())?;
         let (area, _) = self.global_area();
-        Some((
-            self.state.texture(Texture::Velocity).get_rid(),
-            area.size,
-            self.max_velocity as f32 * area.unit(),
-        ))
+        Some((self.texture(Texture::Velocity).get_rid(), area.size, self.max_velocity as f32 * area.unit()))
     }
 
     /// `area` is where the fields lie in the domain.
     pub(super) fn feed_materials(&mut self, domain: &Domain, area: Area) {
-        let has_fields =
-            self.state.awake && self.state.filled_buffers().is_some() && domain.from_global.is_finite();
+        if self.field_materials.is_empty() && self.display.fed.is_empty() {
+            return;
+        }
+        let has_fields = self.state.awake
+            && self.state.filled_memory().is_some_and(|memory| !memory.is_shared())
+            && domain.from_global.is_finite();
         let wanted: Vec<_> = self.field_materials.iter_shared().flatten().filter(|_| has_fields).collect();
         self.display.fed.retain(|fed| wanted.contains(&fed.material));
         if wanted.is_empty() {
@@ -75,7 +76,7 @@ impl FluidSimulationController {
             }
             if ink().feeders.borrow_mut().insert(rid, controller) != Some(controller) {
                 for (name, field) in FIELDS {
-                    server.material_set_param(rid, name, &self.state.texture(field).get_rid().to_variant());
+                    server.material_set_param(rid, name, &self.texture(field).get_rid().to_variant());
                 }
                 ramps::give_to(rid);
             }

@@ -1,18 +1,21 @@
 //! A controller's frame: taking buffers, waking, planning and falling asleep.
 
 use fluid_sim::ink::{
-    Area, BrushInput, Contact, ForceInput, Frame, Input, Layout, PICTURE_SLOTS, Pose, Simulation, Texture,
+    Area, BrushInput, Contact, Frame, Input, Layout, PICTURE_SLOTS, Pose, Settings, Simulation, Texture,
 };
 use glam::{Affine2, Vec2, Vec4};
-use godot::classes::CanvasItem;
+use godot::classes::{CanvasItem, Viewport};
 use godot::prelude::*;
 
+use super::domain::KnownDomain;
+use super::memory::{Late, Memory};
+use super::pace::{Pace, ScreenWatch};
 use super::slack::Slack;
-use super::{Buffers, Domain, FluidSimulationController, FluidTexture, Space};
+use super::{Domain, FluidSimulationController, FluidTexture, Space};
 use crate::runtime::clock::UnscaledClock;
 use crate::scene::held::Held;
-use crate::systems::ink::pool::Lease;
 use crate::systems::ink::world::{Meeting, Reach};
+use crate::systems::ink::{KERNELS, Turn, can_list};
 
 /// The most splats, and the most stamps, that wait for one frame.
 pub const MAX_WAITING: usize = 4096;
@@ -31,12 +34,26 @@ pub(super) struct Splat {
 #[derive(Default)]
 pub(super) struct ControllerState {
     /// What scripts have asked for. They let go of the buffers before those are freed.
-    textures: Vec<(Texture, Gd<FluidTexture>)>,
-    started: Option<(Simulation, Lease)>,
+    pub textures: Vec<(Texture, Gd<FluidTexture>)>,
+    pub simulation: Simulation,
+    /// While it is awake.
+    pub memory: Option<Memory>,
+    pub late: Late,
+    /// Whether its layout changed in the last frame.
+    pub was_resized: bool,
+    /// A layout that the GPU had no memory for.
+    pub refused: Option<Layout>,
     /// Whether the one frame of a deferred init has passed.
-    waited: bool,
+    pub waited: bool,
     pub awake: bool,
+    /// Whether a brush has emitted since it last finished, however far away.
     had_input: bool,
+    pub known: Option<KnownDomain>,
+    pub settings: Settings,
+    pub pace: Pace,
+    pub screen: Option<ScreenWatch>,
+    /// While it is in the tree.
+    pub viewport: Option<Gd<Viewport>>,
     /// Whether it finished in the last frame.
     just_finished: bool,
     pub splats: Vec<Splat>,
@@ -60,214 +77,248 @@ pub(super) struct ControllerState {
 #[derive(Clone, Copy)]
 pub enum Event {
     WokeUp,
-    FellAsleep {
-        finished: bool,
-    },
+    FellAsleep,
+    Finished,
     /// A frame has passed since it finished, and no handler has started it again.
     Over,
 }
 
-impl ControllerState {
-    /// Takes buffers, unless it has some.
-    pub fn start(&mut self, layout: Layout, iterations: i64) {
-        if self.started.is_none() {
-            let lease = Lease::take(layout, iterations);
-            self.started = Some((Simulation::new(lease.buffers().fields()), lease));
-        }
-    }
+/// What a controller has made of a frame's input.
+#[derive(Clone, Copy, Default)]
+pub struct Intake {
+    /// The seconds of this frame's step, or 0.
+    pub step: f32,
+    /// Whether it can run in this frame.
+    is_able: bool,
+    /// Whether a brush touches its area, and whether one emits at all.
+    is_touched: bool,
+    is_fed: bool,
+}
 
+impl ControllerState {
+    /// Lets go of its memory and its ink.
     pub fn release(&mut self) {
-        let started = self.started.take();
-        self.update_textures();
-        drop(started);
+        let held = (self.memory.take(), std::mem::take(&mut self.late));
+        self.simulation = Simulation::default();
+        self.update_textures(None);
+        drop(held);
     }
 
     pub fn clear(&mut self) {
         self.splats.clear();
         self.held.clear();
-        self.started.iter_mut().for_each(|(simulation, _)| simulation.clear());
-    }
-
-    pub fn lift_brushes(&mut self) {
-        self.started.iter_mut().for_each(|(simulation, _)| simulation.lift_brushes());
+        self.simulation.clear();
     }
 
     pub fn has_waiting_input(&self) -> bool {
         !(self.splats.is_empty() && self.held.is_empty())
     }
 
-    /// The buffers, unless they hold what is about to be cleared.
-    pub fn filled_buffers(&self) -> Option<&Buffers> {
-        self.started
-            .as_ref()
-            .filter(|(simulation, _)| !simulation.is_unfilled())
-            .map(|(_, lease)| lease.buffers())
-    }
-
-    pub fn simulation(&self) -> Option<&Simulation> {
-        self.started.as_ref().map(|(simulation, _)| simulation)
+    /// Its memory, unless that holds what is about to be cleared.
+    pub fn filled_memory(&self) -> Option<&Memory> {
+        self.memory.as_ref().filter(|_| !self.simulation.is_unfilled())
     }
 
     /// The area that the picture on screen covers, once there is one.
     pub fn shown_area(&self) -> Option<Area> {
-        self.earlier_area.filter(|_| crate::runtime::shows_late()).or(self.simulation()?.area())
+        self.earlier_area.filter(|_| crate::runtime::shows_late()).or(self.simulation.area())
     }
 
-    pub fn texture(&mut self, kind: Texture) -> Gd<FluidTexture> {
-        let index = self.textures.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
-            self.textures.push((kind, FluidTexture::new_gd()));
-            self.textures.len() - 1
-        });
-        self.update_textures();
-        self.textures[index].1.clone()
-    }
-
-    fn update_textures(&mut self) {
-        let fields = self.simulation().map(Simulation::fields);
+    fn update_textures(&mut self, layout: Option<Layout>) {
+        let fields = self.memory.as_ref().filter(|memory| !memory.is_shared()).map(Memory::fields);
         for (kind, texture) in &mut self.textures {
-            if texture.bind_mut().show(fields, *kind) {
+            if texture.bind_mut().show(fields, layout, *kind) {
                 // Listeners are scripts, which must not run while the controller is borrowed.
                 texture.call_deferred("emit_changed", &[]);
             }
         }
     }
+
+    fn hold(&mut self, inputs: impl Iterator<Item = BrushInput>) {
+        self.held.extend(inputs.take(MAX_WAITING.saturating_sub(self.held.len())).map(Held::new));
+    }
 }
 
 impl FluidSimulationController {
+    /// The live texture of one of its fields. From now on it keeps its fields to itself.
+    pub(super) fn texture(&mut self, kind: Texture) -> Gd<FluidTexture> {
+        let (layout, state) = (self.state.waited.then(|| self.layout()), &mut self.state);
+        let index = state.textures.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
+            state.textures.push((kind, FluidTexture::new_gd()));
+            state.textures.len() - 1
+        });
+        state.update_textures(layout);
+        state.textures[index].1.clone()
+    }
+
     /// Whether it has work in the next frame even without new input.
-    pub fn is_busy(&self) -> bool {
+    fn is_busy(&self) -> bool {
         let state = &self.state;
-        state.awake || state.just_finished || state.has_waiting_input() || state.filled_buffers().is_none()
+        state.awake
+            || state.just_finished
+            || state.had_input
+            || state.has_waiting_input()
+            || !self.auto_sleep_enabled
     }
 
     /// This frame's domain; `None` while its transform is broken.
-    pub fn begin_frame(&mut self) -> Option<Domain> {
-        let domain = self.domain();
-        let placed = self.base().get_global_transform();
-        if !(placed.is_finite() && domain.area.origin.is_finite() && domain.area.size.is_finite()) {
+    pub fn begin_frame(&mut self, turn: &mut Turn) -> Option<Domain> {
+        self.tidy_memory(turn);
+        let delta = self.delta(turn);
+        let domain = self.follow_domain(delta);
+        let is_placed = self.state.known.is_some() && domain.to_local.is_finite()
+            || self.base().get_global_transform().is_finite();
+        if !(is_placed && domain.area.origin.is_finite() && domain.area.size.is_finite()) {
             let message = "is not finite, or the view's is not. Check what sets its position and scale.";
             self.diagnostics.report(&self.base(), "transform", "not finite", message);
             return None;
         }
-        if std::mem::replace(&mut self.state.waited, true) {
-            self.state.start(domain.layout, self.pressure_iterations);
-        }
         Some(domain)
     }
 
-    /// Adds splats and held input to the frame's `brushes`, or holds them all for a later frame.
-    /// Returns whether this frame takes a step.
-    pub fn take_input(&mut self, domain: &Domain, brushes: &mut Vec<BrushInput>) -> bool {
-        let max_speed = self.max_velocity as f32 * domain.area.unit();
-        let state = &mut self.state;
-        if domain.from_global.is_finite() {
-            brushes.extend(state.splats.drain(..).map(|splat| {
-                let to_domain = match splat.parallax.filter(|_| domain.parallax.is_some()) {
-                    Some(then) if domain.space != Space::Screen => {
-                        domain.from_layer * crate::scene::drawn::inverse(then)
-                    }
-                    _ => domain.from_global,
-                };
-                let pose = Pose {
-                    pivot: to_domain.transform_point2(splat.position),
-                    basis: to_domain.matrix2 * splat.radius,
-                    offset: Vec2::ZERO,
-                };
-                let velocity = to_domain.transform_vector2(splat.velocity).clamp_length_max(max_speed);
-                crate::systems::ink::brush::splat(pose, splat.color, velocity)
-            }));
-        }
-        if state.started.is_none() || domain.delta == 0.0 {
-            // A stroke is only kept for the one frame of a deferred init. Over a pause it is broken.
-            let keeps = |brush: &BrushInput| {
-                matches!(brush.contact, Contact::Stamp | Contact::Splat(_)) || domain.delta > 0.0
-            };
-            let room = MAX_WAITING.saturating_sub(state.held.len());
-            state.held.extend(brushes.drain(..).filter(keeps).take(room).map(Held::new));
-            state.lift_brushes();
-            return false;
-        }
-        brushes.splice(..0, state.held.drain(..).filter_map(Held::release));
-        state.awake || !self.auto_sleep_enabled || emits(brushes)
-    }
-
-    /// Adds this frame's passes, and draws. Buffers that the frame reads for the last time go to `retired`.
-    pub fn plan(
+    /// Adds splats and held input to the frame's `brushes`, or holds them for a later frame. `others_emit` says whether
+    /// a sibling brush emits that is too far away to be among them.
+    pub fn take_input(
         &mut self,
         domain: &Domain,
-        frame: &mut Frame,
-        brushes: &[BrushInput],
-        forces: &[ForceInput],
-        retired: &mut Vec<Lease>,
-    ) -> Option<Event> {
-        let event = self.wake_or_sleep(emits(brushes));
-        let settings = self.settings(domain);
+        brushes: &mut Vec<BrushInput>,
+        others_emit: bool,
+    ) -> Intake {
+        self.add_splats(domain, brushes);
+        let state = &mut self.state;
+        let is_single = |brush: &BrushInput| matches!(brush.contact, Contact::Stamp | Contact::Splat(_));
+        if !std::mem::replace(&mut state.waited, true) || domain.delta == 0.0 {
+            // A stroke is only kept for the one frame of a deferred init. Over a pause it is broken.
+            state.hold(brushes.drain(..).filter(|brush| is_single(brush) || domain.delta > 0.0));
+            state.simulation.lift_brushes();
+            return Intake { is_able: domain.delta == 0.0 && KERNELS.are_ready(), ..Intake::default() };
+        }
+        if !state.held.is_empty() {
+            brushes.splice(..0, state.held.drain(..).filter_map(Held::release));
+        }
+        let is_fed = others_emit || brushes.iter().any(|brush| brush.contact != Contact::Lifted);
+        let is_touched = state.simulation.is_touched(brushes, domain.area, &state.settings);
+        let mut intake = Intake { step: 0.0, is_able: true, is_touched, is_fed };
+        if state.awake || is_touched || !self.auto_sleep_enabled {
+            intake.step = self
+                .take_step(domain.delta, |it| !it.state.awake || it.state.simulation.has_new_stroke(brushes));
+            if intake.step == 0.0 {
+                self.state.hold(brushes.drain(..).filter(is_single));
+            }
+        }
+        intake
+    }
+
+    fn add_splats(&mut self, domain: &Domain, brushes: &mut Vec<BrushInput>) {
+        if self.state.splats.is_empty() || !domain.from_global.is_finite() {
+            return;
+        }
+        let max_speed = self.max_velocity as f32 * domain.area.unit();
+        brushes.extend(self.state.splats.drain(..).map(|splat| {
+            let to_domain = match splat.parallax.filter(|_| domain.parallax.is_some()) {
+                Some(then) if domain.space != Space::Screen => {
+                    domain.from_layer * crate::scene::drawn::inverse(then)
+                }
+                _ => domain.from_global,
+            };
+            let pose = Pose {
+                pivot: to_domain.transform_point2(splat.position),
+                basis: to_domain.matrix2 * splat.radius,
+                offset: Vec2::ZERO,
+            };
+            let velocity = to_domain.transform_vector2(splat.velocity).clamp_length_max(max_speed);
+            crate::systems::ink::brush::splat(pose, splat.color, velocity)
+        }));
+    }
+
+    /// Adds this frame's passes, and draws. Returns whether it needs the next frame.
+    pub fn plan(&mut self, domain: &Domain, intake: Intake, frame: &mut Frame, turn: &mut Turn) -> bool {
         let space = (self.world_space, self.auto_fit_to_window);
         let same_space = std::mem::replace(&mut self.state.space, space) == space;
-        let controller = self.to_gd().upcast();
-        let (simulation, lease) = self.state.started.as_mut()?;
-        if simulation.fields().layout != domain.layout {
-            retired.push(std::mem::replace(lease, Lease::take(domain.layout, self.pressure_iterations)));
-            simulation.move_to(lease.buffers().fields());
-        }
         if !same_space {
-            simulation.lift_brushes();
+            self.state.simulation.lift_brushes();
         }
-        let anchored = self.world_space && same_space;
-        let delta = if self.state.awake { domain.delta } else { 0.0 };
-        self.state.earlier_area = simulation.area().filter(|_| same_space);
-        let reach = &mut self.state.reach;
-        if self.state.awake {
-            let (diagnostics, layer, mask) = (&self.diagnostics, self.collision_layer, self.collision_mask);
-            reach.meet(&Meeting { controller, diagnostics, domain, same_space, layer, mask }, simulation);
-        } else {
-            reach.clear();
+        if intake.is_able {
+            self.wake_or_sleep(domain, intake, turn);
         }
-        simulation.plan(
-            frame,
-            &Input {
-                delta,
-                area: domain.area,
-                anchored,
-                settings: &settings,
-                brushes,
-                forces,
-                obstacles: &reach.obstacles,
-                sensors: &reach.sensors,
-            },
+        if self.state.awake && self.state.refused != Some(domain.layout) {
+            self.notice_material();
+            self.house(domain.layout, frame, turn);
+            self.step(domain, intake.step, same_space, frame, turn);
+        } else if domain.delta > 0.0 && intake.is_able {
+            self.state.simulation.watch(&turn.brushes, domain.delta);
+        }
+        self.state.update_textures(
+            intake.is_able.then_some(domain.layout).or(self
+                .state
+                .memory
+                .as_ref()
+                .map(|it| it.fields().layout)),
         );
+        self.update_display(domain, turn);
+        self.is_busy()
+    }
 
+    fn step(&mut self, domain: &Domain, delta: f32, same_space: bool, frame: &mut Frame, turn: &Turn) {
+        self.state.earlier_area = self.state.simulation.area().filter(|_| same_space);
+        if turn.has_world {
+            let (controller, diagnostics) = (self.to_gd().upcast(), &self.diagnostics);
+            let (layer, mask, frames) =
+                (self.collision_layer, self.collision_mask, delta / domain.delta.max(1e-6));
+            let meeting = Meeting { controller, diagnostics, domain, same_space, frames, layer, mask };
+            self.state.reach.meet(&meeting, &self.state.simulation);
+        } else {
+            self.state.reach.clear();
+        }
+        let ControllerState { simulation, settings, reach, .. } = &mut self.state;
+        settings.skips_tiles = domain.layout.has_tiles() && can_list();
+        let input = Input {
+            delta,
+            area: domain.area,
+            anchored: self.world_space && same_space,
+            settings,
+            brushes: &turn.brushes,
+            forces: &turn.forces,
+            obstacles: &reach.obstacles,
+            sensors: &reach.sensors,
+        };
+        simulation.plan(frame, &input);
         if simulation.is_out_of_slots() {
             let message = format!(
                 "use more than {PICTURE_SLOTS} different textures at once. Put some in one atlas, or add a controller."
             );
-            self.diagnostics.report(
-                &self.base(),
-                "its brushes, effects, obstacles and sensors",
-                "too many textures",
-                message,
-            );
+            let subject = "its brushes, effects, obstacles and sensors";
+            self.diagnostics.report(&self.base(), subject, "too many textures", message);
         }
-        self.state.update_textures();
-        self.update_display(domain, delta);
-        event
     }
 
-    fn wake_or_sleep(&mut self, emitting: bool) -> Option<Event> {
+    fn wake_or_sleep(&mut self, domain: &Domain, intake: Intake, turn: &mut Turn) {
         let state = &mut self.state;
-        let (simulation, _) = state.started.as_mut()?;
-        state.had_input |= emitting;
-        let stays_awake = emitting || !self.auto_sleep_enabled || (state.awake && !simulation.is_spent());
-        let just_finished = std::mem::take(&mut state.just_finished);
-        match (std::mem::replace(&mut state.awake, stays_awake), stays_awake) {
-            (false, true) => Some(Event::WokeUp),
-            (true, false) => {
-                simulation.clear();
-                state.just_finished = std::mem::take(&mut state.had_input);
-                Some(Event::FellAsleep { finished: state.just_finished })
-            }
-            (false, false) if just_finished && !state.has_waiting_input() => Some(Event::Over),
-            _ => None,
+        state.had_input |= intake.is_fed;
+        let has_ink = || state.awake && !state.simulation.is_spent() && state.refused != Some(domain.layout);
+        let awake = intake.is_touched || !self.auto_sleep_enabled || has_ink();
+        let was_awake = std::mem::replace(&mut state.awake, awake);
+        // In a pause no brush emits, which does not mean that they have stopped.
+        let finishes = !awake
+            && !intake.is_fed
+            && (was_awake || domain.delta > 0.0)
+            && std::mem::take(&mut state.had_input);
+        let is_over = std::mem::replace(&mut state.just_finished, finishes)
+            && !(awake || intake.is_fed || state.has_waiting_input());
+        if was_awake && !awake {
+            turn.retired.extend(state.memory.take());
+            state.simulation.start_in(None);
+            state.reach.clear();
+        }
+        let events = [
+            (awake && !was_awake, Event::WokeUp),
+            (was_awake && !awake, Event::FellAsleep),
+            (finishes, Event::Finished),
+            (is_over, Event::Over),
+        ];
+        for (_, event) in events.into_iter().filter(|(happens, _)| *happens) {
+            self.display.invalidate();
+            turn.events.push((self.to_gd(), event));
         }
     }
 
@@ -285,21 +336,15 @@ impl FluidSimulationController {
     }
 }
 
-fn emits(brushes: &[BrushInput]) -> bool {
-    brushes.iter().any(|brush| brush.contact != Contact::Lifted)
-}
-
 impl Event {
-    /// Emits its signals. Any handler may have freed the controller.
+    /// Emits its signal. Any handler may have freed the controller.
     pub fn announce(self, controller: Gd<FluidSimulationController>) {
-        let alive = || Some(&controller).filter(|it| it.is_instance_valid());
         match self {
-            Self::WokeUp => _ = alive().inspect(|it| it.signals().woke_up().emit()),
-            Self::FellAsleep { finished } => {
-                alive().inspect(|it| it.signals().fell_asleep().emit());
-                alive().filter(|_| finished).inspect(|it| it.signals().finished().emit());
-            }
-            Self::Over if controller.is_instance_valid() && controller.bind().free_when_finished => {
+            _ if !controller.is_instance_valid() => {}
+            Self::WokeUp => controller.signals().woke_up().emit(),
+            Self::FellAsleep => controller.signals().fell_asleep().emit(),
+            Self::Finished => controller.signals().finished().emit(),
+            Self::Over if controller.bind().free_when_finished => {
                 let mut root = controller.bind().effect_root();
                 root.queue_free();
             }

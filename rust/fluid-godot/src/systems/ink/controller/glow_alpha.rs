@@ -7,11 +7,13 @@ use godot::classes::rendering_server::CanvasItemTextureFilter;
 use godot::classes::{CanvasItem, RenderingServer};
 use godot::prelude::*;
 
-use super::display::{Quad, UNIFORMS};
+use super::display::Quad;
+use super::material::{SLOT_SIZE, UNIFORMS};
 use crate::base::owned::Owned;
 
 const CODE: &str = concat!(
     "shader_type canvas_item;\nrender_mode blend_add, unshaded;\n#define FLUID_UNIFORM uniform\n",
+    include_str!("slot.gdshaderinc"),
     include_str!("../../../../../../addons/fluid_fx/shaders/fluid_ink.gdshaderinc"),
     include_str!("glow_alpha.gdshaderinc"),
 );
@@ -43,7 +45,7 @@ impl GlowAlpha {
         server.canvas_item_set_self_modulate(self.item.0, controller.get_self_modulate());
         server.canvas_item_clear(self.item.0);
         quad.draw(self.item.0);
-        for (name, value) in UNIFORMS.into_iter().zip(uniforms) {
+        for (name, value) in UNIFORMS.into_iter().zip(uniforms).chain([(SLOT_SIZE, quad.slot_size())]) {
             server.material_set_param(self.material.0, name, &value.to_variant());
         }
     }

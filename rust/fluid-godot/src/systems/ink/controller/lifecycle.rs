@@ -8,7 +8,7 @@ use godot::register::info::PropertyInfo;
 use super::FluidSimulationController;
 use crate::runtime::clock::UnscaledClock;
 use crate::scene::drawn;
-use crate::systems::ink::{Member, Membership};
+use crate::systems::ink::{KERNELS, Member, Membership};
 
 // Notifications rather than `ready` and the like, which a script that extends the class would replace.
 #[godot_api]
@@ -46,35 +46,38 @@ impl FluidSimulationController {
         self.state.parallax = drawn::parallax_above(&self.base());
         self.state.grouped = drawn::ancestors(&self.base()).any(|item| item.is_class("CanvasGroup"));
         self.keep_clock();
+        (self.state.viewport, self.state.refused) = (self.base().get_viewport(), None);
+        self.display.invalidate();
         if self.membership.is_some() {
-            self.state.lift_brushes();
-            if !self.use_deferred_init {
-                self.state.start(self.layout(), self.pressure_iterations);
-            }
+            self.state.simulation.lift_brushes();
+            self.state.waited |= !self.use_deferred_init;
+            KERNELS.warm_up();
         }
     }
 
     /// In the editor it keeps nothing while it does not run.
     fn leave(&mut self) {
-        (self.state.clock, self.state.parallax) = (None, None);
+        let state = &mut self.state;
+        (state.clock, state.parallax, state.known, state.screen, state.viewport) = Default::default();
         if self.membership.take().is_some() && Engine::singleton().is_editor_hint() {
             self.erase();
             self.state.release();
             self.state.clear();
-            self.state.awake = false;
+            (self.state.awake, self.state.waited) = (false, false);
         }
     }
 
     /// Lets go of its buffers and its ink while it is out of the tree.
     pub fn give_back_buffers(&mut self) {
         // Godot reports a material that is freed while an item has it. One that never ran may be on a thread.
-        if self.state.simulation().is_some() {
+        if self.display.has_drawn() {
             self.erase();
         }
         self.state.release();
     }
 
     pub(super) fn changed(&mut self, _property: &str) {
+        self.state.known = None;
         self.keep_clock();
         self.schedule();
     }

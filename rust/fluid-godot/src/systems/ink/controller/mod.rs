@@ -12,6 +12,9 @@ mod glow_alpha;
 mod inspector;
 mod lifecycle;
 mod lighting;
+mod material;
+mod memory;
+mod pace;
 mod ramps;
 mod slack;
 mod snapshot;
@@ -21,9 +24,11 @@ use godot::classes::{Gradient, ShaderMaterial};
 use godot::prelude::*;
 
 pub use self::buffers::Buffers;
-pub use self::display::UNLIT_CODE;
+pub use self::display::Target;
 pub use self::domain::{Domain, Space};
 pub use self::frame::{Event, MAX_WAITING};
+pub use self::material::{SharedMaterials, UNLIT_CODE};
+pub use self::memory::Memory;
 pub use self::ramps::RampAtlas;
 pub use self::texture::FluidTexture;
 use crate::base::properties::LAYERS;
@@ -50,7 +55,7 @@ checked_class! {
         #[export_group(name = "Basics")]
         #[export]
         auto_fit_to_window: bool = false => Switch;
-        /// Takes its buffers one frame after entering the tree, which spreads the cost of spawning. That frame
+        /// Waits one frame after entering the tree before it can wake, which spreads the cost of spawning. That frame
         /// draws nothing and the textures are blank, but its input is kept.
         #[export]
         use_deferred_init: bool = true => Any;
@@ -85,6 +90,19 @@ checked_class! {
         /// almost any effect; under 8 it turns slightly spongy.
         #[export(range = (1.0, 80.0, 1.0))]
         pressure_iterations: i64 = 10 => ITERATIONS;
+        /// What it does while no viewport shows its area. Pause freezes it as [member simulation_active] does, so it
+        /// costs the GPU nothing, and it goes on one frame after it is seen again. It counts as seen once a script, a
+        /// material or particles use its textures.
+        #[export(enum = (Run, Pause))]
+        off_screen_mode: i64 = Self::OFF_SCREEN_RUN => Choices(2);
+        /// The most steps of the simulation in one frame. Under 45 frames a second a frame takes two or three, which
+        /// makes a slow game slower. With fewer, each step is longer: the fluid keeps its speed and loses some detail.
+        #[export(range = (1.0, 3.0, 1.0))]
+        max_steps_per_frame: i64 = 3 => 1..=3;
+        /// The most times a second that it is simulated, or 0 for every frame. The frames in between show the last
+        /// picture, and the fluid keeps its speed. A value under 15 counts as 15.
+        #[export(range = (0.0, 240.0, 1.0, or_greater, suffix = "fps"))]
+        max_fps: i64 = 0 => 0..=1000;
         /// The side of the table of directions that a Path effect is baked into. Raise it for long or
         /// winding paths.
         #[export(range = (8.0, 64.0, 1.0))]
@@ -97,7 +115,7 @@ checked_class! {
         #[export_group(name = "Behaviour")]
         #[export]
         simulation_active: bool = true => Any;
-        /// Stops all work when no brush emits and no visible ink is left.
+        /// Stops all work, and gives its video memory back, when no brush touches its area and no visible ink is left.
         #[export]
         auto_sleep_enabled: bool = true => Any;
         /// Runs at full speed whatever [member Engine.time_scale] is, as a [Timer] that ignores it does.
@@ -289,6 +307,12 @@ checked_class! {
         /// What leaves through one edge comes in through the opposite one.
         #[constant]
         const BOUNDARY_WRAP: i64 = 2;
+        /// It is simulated wherever it is.
+        #[constant]
+        const OFF_SCREEN_RUN: i64 = 0;
+        /// It stands still while no viewport shows it.
+        #[constant]
+        const OFF_SCREEN_PAUSE: i64 = 1;
         /// The glow is light that whitens where the ink is dense.
         #[constant]
         const GLOW_STANDARD: i64 = 0;
@@ -311,13 +335,13 @@ checked_class! {
         #[constant]
         const LIGHTING_SPECULAR_GLOSSINESS: i64 = 4;
 
-        /// Emitted when it stops working, because no brush emits and no visible ink is left.
+        /// Emitted when it stops working, because no brush touches its area and no visible ink is left.
         #[signal]
         fn fell_asleep();
         /// Emitted when input wakes it.
         #[signal]
         fn woke_up();
-        /// Emitted after [signal fell_asleep] if it had input since it woke: the effect is over.
+        /// Emitted after input, once it sleeps and no sibling brush emits: the effect is over.
         #[signal]
         fn finished();
     }

@@ -29,15 +29,20 @@ fn with_atlas<T>(work: impl FnOnce(&mut RampAtlas) -> T) -> T {
 
 impl RampAtlas {
     fn add(&mut self, gradient: &mut Gd<Gradient>) -> Rc<usize> {
+        let sample = |texel: usize| showable(gradient.sample(texel as f32 / (WIDTH - 1) as f32));
+        let colors: Vec<_> = (0..WIDTH).map(sample).collect();
+        // Equal gradients share a row, so their controllers can share a material.
+        let mut known = self.colors.chunks(WIDTH).zip(&self.rows).filter(|(known, _)| *known == colors);
+        if let Some(row) = known.find_map(|(_, row)| row.upgrade()) {
+            return row;
+        }
         let index = self.rows.iter().position(|row| row.strong_count() == 0).unwrap_or(self.rows.len());
         let grows = index == self.rows.len();
         if grows {
             self.rows.resize((2 * index).max(8), Weak::new());
             self.colors.resize(self.rows.len() * WIDTH, Color::TRANSPARENT_BLACK);
         }
-        for (texel, color) in self.colors[index * WIDTH..][..WIDTH].iter_mut().enumerate() {
-            *color = showable(gradient.sample(texel as f32 / (WIDTH - 1) as f32));
-        }
+        self.colors[index * WIDTH..][..WIDTH].copy_from_slice(&colors);
         let bytes = PackedColorArray::from(&self.colors[..]).to_byte_array();
         let mut image =
             Image::create_from_data(WIDTH as i32, self.rows.len() as i32, false, Format::RGBAF, &bytes);
@@ -74,7 +79,12 @@ impl Ramp {
     pub fn follow(&mut self, gradient: Option<&Gd<Gradient>>) {
         let Some(gradient) = gradient else { return *self = Self::default() };
         let bake = || with_atlas(|atlas| atlas.add(&mut gradient.clone()));
-        self.number = 1 + *self.baked.get(&gradient.clone().upcast(), (), bake);
+        self.number = 1 + *self.baked.get(gradient, (), bake);
+    }
+
+    /// Whether the gradient has been edited since it was last followed.
+    pub fn is_stale(&self) -> bool {
+        self.baked.is_stale()
     }
 
     /// The row's number from 1, or 0 without a gradient.

@@ -42,6 +42,10 @@ impl FluidSimulationController {
             wind: wind.normalize_or_zero() * wind.length().min(self.max_velocity as f32),
             // A low gain may be a fade that is tweened back, so it does not count as the ink being gone.
             visible_above: (self.dye_alpha_cutoff.max(INVISIBLE) / self.dye_alpha_gain.max(1.0)) as f32,
+            // Frames that are left out must not come back as more steps.
+            longest_step: Settings::default().longest_step.max(1.5 * self.step_interval()),
+            max_steps: self.max_steps_per_frame as u32,
+            skips_tiles: false,
         }
     }
 

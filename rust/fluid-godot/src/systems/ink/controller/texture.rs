@@ -1,6 +1,6 @@
 //! `FluidTexture`: a simulation's ink or flow as scripts get it.
 
-use fluid_sim::ink::{Fields, Texture};
+use fluid_sim::ink::{Fields, Layout, Texture};
 use glam::UVec2;
 use godot::classes::{ITexture2D, Texture2D};
 use godot::prelude::*;
@@ -11,7 +11,7 @@ use crate::gpu::TextureView;
 ///
 /// Get it from [method FluidSimulationController.get_dye_texture] or
 /// [method FluidSimulationController.get_velocity_texture]. It stays valid when the controller is resized,
-/// and is one transparent pixel while the controller has nothing to show. [method Texture2D.get_image] gives
+/// and is transparent while the controller sleeps. [method Texture2D.get_image] gives
 /// nothing: use [method FluidSimulationController.get_dye_image].
 #[derive(GodotClass)]
 #[class(tool, base = Texture2D)]
@@ -22,10 +22,13 @@ pub struct FluidTexture {
 }
 
 impl FluidTexture {
-    /// Shows a texture of `fields`, or nothing. Returns whether its size changed.
-    pub fn show(&mut self, fields: Option<Fields>, texture: Texture) -> bool {
+    /// Shows a texture of `fields`, or else nothing at the size that `layout` has. Returns whether its size changed.
+    pub fn show(&mut self, fields: Option<Fields>, layout: Option<Layout>, texture: Texture) -> bool {
         self.view.show(fields.map(|fields| fields.texture(texture)));
-        let size = fields.map_or(UVec2::ONE, |fields| fields.layout.size_of(texture));
+        let size = fields
+            .map(|fields| fields.layout)
+            .or(layout)
+            .map_or(UVec2::ONE, |layout| layout.size_of(texture));
         std::mem::replace(&mut self.size, size) != size
     }
 }

@@ -16,10 +16,13 @@ use crate::systems::ink::controller::Domain;
 /// Baking tests every node of the table against every sample, so a longer curve is sampled more thinly.
 const MAX_PATH_SAMPLES: u32 = 2048;
 
+/// A child, and the form of its shape.
+type Child = (Gd<CollisionShape2D>, Derived<(), Option<ForceShape>>);
+
 /// What an effect keeps between frames.
 #[derive(Default)]
 pub(super) struct Baked {
-    shapes: Option<Vec<Gd<CollisionShape2D>>>,
+    shapes: Option<Vec<Child>>,
     path: Derived<(u32, u32, f64), Option<Arc<PathTable>>>,
     profile: Derived<(), Option<Arc<[f32; PROFILE_SAMPLES]>>>,
 }
@@ -51,12 +54,10 @@ impl FluidEffectNode {
 
     /// Adds its fields on the controller of `domain` in this frame.
     pub fn exert(&mut self, domain: &Domain, forces: &mut Vec<ForceInput>) {
-        if !(self.enabled && self.base().can_process()) {
-            return;
-        }
-        let this = self.to_gd().upcast();
-        let mut own = domain.place(&this, &this).transform;
+        let placed = self.enabled.then(|| domain.place_sibling(&self.base(), || self.to_gd().upcast()));
+        let Some(mut own) = placed.flatten().map(|placed| placed.transform) else { return };
         if self.arrival.is_recent() {
+            let this = self.to_gd().upcast();
             own = domain.place_undrawn(&this, &this);
         }
         if !(domain.from_global.is_finite() && self.accepts(own)) {
@@ -79,9 +80,12 @@ impl FluidEffectNode {
             }),
         };
 
-        let children = self.baked.shapes.take().unwrap_or_else(|| self.shape_children());
-        for child in children.iter().filter(|child| !child.is_disabled()) {
-            let Some(shape) = form_of(child) else {
+        let known = self.baked.shapes.take();
+        let unread = || self.shape_children().into_iter().map(|child| (child, Derived::default())).collect();
+        let mut children: Vec<_> = known.unwrap_or_else(unread);
+        for (child, form) in children.iter_mut().filter(|(child, _)| !child.is_disabled()) {
+            let Some(shape) = child.get_shape().and_then(|shape| form.get(&shape, (), || form_of(child)))
+            else {
                 self.diagnostics.report(
                     &self.base(),
                     "a shape",
@@ -139,9 +143,7 @@ impl FluidEffectNode {
         let bake = |curve: &Curve2D| {
             PathTable::bake(&points_of(curve, key.1), 0.5 * key.2 as f32, key.0).map(Arc::new)
         };
-        let table = path
-            .get_curve()
-            .and_then(|curve| self.baked.path.get(&curve.clone().upcast(), key, || bake(&curve)));
+        let table = path.get_curve().and_then(|curve| self.baked.path.get(&curve, key, || bake(&curve)));
         let Some(table) = table else {
             self.diagnostics.report(
                 &self.base(),

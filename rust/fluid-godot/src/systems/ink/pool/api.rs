@@ -7,6 +7,7 @@ use super::store::Key;
 use super::{COUNTS, FluidBufferSet, FluidPool, Lease};
 use crate::base::convert::uvec2;
 use crate::base::properties::{Each, Rule};
+use crate::runtime;
 
 const SIDES: Each = Each(MIN_SIDE as f64..=MAX_SIDE as f64);
 
@@ -83,8 +84,34 @@ impl FluidPool {
         }
     }
 
+    /// Starts to compile, on other threads, the shaders that nodes of `node_class` need: `FluidSimulationController`,
+    /// `FluidRenderer3D` or `VfxParticleSystem3D`. Without a class it compiles those of all three. Call it on a loading
+    /// screen, and await [signal warmed_up]. A node whose shaders are not ready starts when they are.
+    #[func]
+    fn warm_up(&mut self, #[opt(default = "")] node_class: GString) {
+        let class = node_class.to_string();
+        if self.base().is_inside_tree() {
+            runtime::start(&self.base());
+        }
+        if !runtime::warm_up(Some(class.as_str()).filter(|class| !class.is_empty())) {
+            let message = format!(
+                "cannot be \"{class}\". Give it FluidSimulationController, FluidRenderer3D, VfxParticleSystem3D or nothing."
+            );
+            self.diagnostics.report(&self.base(), "warm_up()'s node_class", "unknown", message);
+        }
+
+        self.is_awaited = true;
+    }
+
+    /// Whether any shaders are being compiled.
+    #[func]
+    pub(super) fn is_warming_up(&self) -> bool {
+        runtime::is_warming_up()
+    }
+
     /// Counts the sets that are `in_use`, those that are `free`, and all that it has ever `created`; and, as
-    /// `free_layers`, the free pairs of capture layers. If `created` grows during play, prewarm more.
+    /// `free_layers`, the free pairs of capture layers. `idle_bytes` is the video memory of all that is free. Small
+    /// effects that are simulated together hold no set. If `created` grows during play, prewarm more.
     #[func]
     fn get_stats(&self) -> VarDictionary {
         let store = self.store.borrow();
@@ -92,6 +119,7 @@ impl FluidPool {
             "in_use" => store.in_use,
             "free" => store.sets.len() as i64,
             "created" => store.created,
+            "idle_bytes" => store.idle_bytes() as i64,
             "free_layers" => store.layers.len() as i64,
         }
     }

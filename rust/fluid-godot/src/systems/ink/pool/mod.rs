@@ -5,6 +5,7 @@ mod buffer_set;
 mod lifecycle;
 mod project;
 mod scan;
+mod shelf;
 mod store;
 mod warm_up;
 
@@ -33,6 +34,16 @@ checked_class! {
         #[export]
         pool_enabled: bool = true => Any;
 
+        /// The share of its width and height that every ink texture, and every liquid's maps, are made at. It is one
+        /// setting for a game's options menu: 0.5 has a quarter of the work and the memory, and a softer picture of the
+        /// same effect. Particles and weather have no resolution, and stay as they are.
+        #[export(range = (0.25, 1.0, 0.05))]
+        quality: f64 = 1.0 => 0.25..=1.0;
+        /// The most video memory that is kept free for later effects, prewarmed sets included. What was not prewarmed
+        /// is also freed after ten seconds without use.
+        #[export(range = (0.0, 2048.0, 1.0, or_greater, suffix = "MiB"))]
+        max_idle_memory_mib: i64 = 256 => 0..=1 << 20;
+
         /// Every scene in these folders and their subfolders is prewarmed at start-up.
         #[export_group(name = "Prewarming")]
         #[export(dir)]
@@ -49,6 +60,14 @@ checked_class! {
         store: store::Shared,
         /// With the count of drawn frames when it began.
         warm_up: Option<(warm_up::ShaderWarmUp, i32)>,
+        /// Whether the part of the start-up that needs the ink's kernels is still to come.
+        is_starting: bool,
+        /// Whether `warmed_up` is still to be emitted.
+        is_awaited: bool,
+        /// The frames until `quality` counts as settled.
+        unsettled: u32,
+        /// While it is in a game's tree.
+        each_frame: Option<crate::base::relay::Relay>,
         /// The project's settings as they were last read.
         project_values: Vec<Variant>,
     }
@@ -60,5 +79,9 @@ checked_class! {
         /// The most free sets that are kept in all, and the most pairs of capture layers.
         #[constant]
         const MAX_FREE_TOTAL: i64 = 100;
+
+        /// Emitted after [method warm_up], once all that is being compiled is ready. It never comes before the call returns.
+        #[signal]
+        fn warmed_up();
     }
 }

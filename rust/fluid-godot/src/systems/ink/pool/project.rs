@@ -7,7 +7,8 @@ use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags as Us
 
 use super::FluidPool;
 
-const PROPERTIES: [&str; 4] = ["pool_enabled", "auto_scan_dirs", "prewarm_scenes", "prewarm_count"];
+const PROPERTIES: [&str; 6] =
+    ["pool_enabled", "quality", "max_idle_memory_mib", "auto_scan_dirs", "prewarm_scenes", "prewarm_count"];
 
 fn setting(property: &str) -> String {
     format!("fluid_fx/pool/{property}")
@@ -25,6 +26,8 @@ pub fn declare_settings() {
         let (hint, text) = match property {
             "auto_scan_dirs" => paths(PropertyHint::DIR, ""),
             "prewarm_scenes" => paths(PropertyHint::FILE, "*.tscn,*.scn"),
+            "quality" => (PropertyHint::RANGE, "0.25,1,0.05".into()),
+            "max_idle_memory_mib" => (PropertyHint::RANGE, "0,2048,1,or_greater,suffix:MiB".into()),
             "prewarm_count" => (PropertyHint::RANGE, format!("0,{}", FluidPool::MAX_FREE_PER_KEY)),
             _ => (PropertyHint::NONE, String::new()),
         };
@@ -57,6 +60,8 @@ impl FluidPool {
     fn as_setting(&self, property: &str) -> Variant {
         match property {
             "pool_enabled" => self.pool_enabled.to_variant(),
+            "quality" => self.quality.to_variant(),
+            "max_idle_memory_mib" => self.max_idle_memory_mib.to_variant(),
             "auto_scan_dirs" => self.auto_scan_dirs.iter_shared().collect::<PackedStringArray>().to_variant(),
             "prewarm_scenes" => self
                 .prewarm_scenes

@@ -42,7 +42,7 @@ fn read_scene(scene: &PackedScene, root: &[StringName], found: &mut Vec<StandIn>
             read_scene(&instance, &path, found);
         }
         let class = state.get_node_type(index).to_string();
-        crate::runtime::warm_up_for(&class);
+        crate::runtime::warm_up_first_kernels(&class);
         let node = match class.as_str() {
             "FluidSimulationController" => Some(FluidSimulationController::new_alloc().upcast()),
             "GroupNoiseCaptureViewport" => Some(GroupNoiseCaptureViewport::new_alloc().upcast()),

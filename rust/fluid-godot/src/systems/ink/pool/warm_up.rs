@@ -1,6 +1,6 @@
 //! Work that the pool does ahead of time, so that an effect's first frame is like any other.
 
-use fluid_sim::ink::{Area, Input, Layout, MIN_SIDE, Settings, Simulation};
+use fluid_sim::ink::{Layout, MIN_SIDE};
 use glam::{UVec2, Vec2};
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::{RenderingServer, Viewport};
@@ -11,22 +11,6 @@ use crate::runtime::clock::Stepper;
 use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::capture::LAYER_SHADERS;
 use crate::systems::ink::controller::{Buffers, FluidSimulationController, UNLIT_CODE};
-
-/// Removes all ink and flow, as the first frame of a new simulation does.
-pub(super) fn wipe(buffers: &Buffers) {
-    let area = Area { origin: Vec2::ZERO, size: buffers.fields().layout.ink.as_vec2() };
-    let input = Input {
-        delta: 0.0,
-        area,
-        anchored: false,
-        settings: &Settings::default(),
-        brushes: &[],
-        forces: &[],
-        obstacles: &[],
-        sensors: &[],
-    };
-    crate::systems::ink::run_chore(|passes| Simulation::new(buffers.fields()).plan(passes, &input));
-}
 
 /// Spawns a tiny effect under `host`, runs it and frees it, so that the game's first effect is not the code's first run.
 /// Some drivers, too, finish a kernel only on its first dispatch.

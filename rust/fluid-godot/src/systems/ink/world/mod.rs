@@ -75,6 +75,11 @@ impl Present {
 }
 
 impl World {
+    /// Whether the game has no obstacle and no sensor.
+    pub fn is_empty(&self) -> bool {
+        self.residents.borrow().is_empty()
+    }
+
     /// Call after the controllers have run. Hands the sensors what those have read for them.
     pub fn end_frame(&self, sensing: &Sensing) {
         let present = &mut *self.present.borrow_mut();

@@ -26,6 +26,8 @@ pub struct Meeting<'a> {
     pub domain: &'a Domain,
     /// Whether the domain is of the same kind as in the last frame.
     pub same_space: bool,
+    /// How many times as long as this frame its step is.
+    pub frames: f32,
     pub layer: i64,
     pub mask: i64,
 }
@@ -105,26 +107,26 @@ impl Reach {
                 let (transform, before) = (now * outline.transform, before * outline.transform);
                 let jumped = transform.translation.distance(before.translation) > JUMP * area.unit();
                 let outline = Outline { form: outline.form.clone(), transform };
-                self.obstacles
-                    .push(ObstacleInput { outline, before: if jumped { transform } else { before } });
+                let before = if jumped { transform } else { drawn_out(before, transform, meeting.frames) };
+                self.obstacles.push(ObstacleInput { outline, before });
             };
             match &piece.figure {
                 Figure::Outline(outline) => add(outline),
                 Figure::HalfPlane(space) => {
                     window.seen_from(now * *space).and_then(|seen| below(seen, *space)).iter().for_each(add)
                 }
-                Figure::Tiles(tiles) => {
-                    if let Some(Err(message)) =
-                        window.seen_from(now).map(|seen| tiles.borrow_mut().within(seen, add))
-                    {
-                        meeting.diagnostics.report(
-                            &meeting.controller,
-                            "its area",
-                            "too many tiles",
-                            message,
-                        );
+                Figure::Tiles(tiles) => match window
+                    .seen_from(now)
+                    .map(|seen| tiles.borrow_mut().within(seen))
+                {
+                    Some(Ok(Some(terrain))) => {
+                        add(&Outline { form: Form::Terrain(terrain), transform: Affine2::IDENTITY })
                     }
-                }
+                    Some(Err(message)) => {
+                        meeting.diagnostics.report(&meeting.controller, "its area", "too many tiles", message)
+                    }
+                    _ => {}
+                },
             }
         }
     }
@@ -211,6 +213,18 @@ fn departure(motion: Motion, domain: &Domain, domain_before: Affine2) -> Option<
     // Two nodes that move together far from the origin differ by rounding alone.
     let rounding = ROUNDING * domain.from_global.translation.length();
     Some(if way(before) > rounding { before } else { Affine2 { translation: now.translation, ..before } })
+}
+
+/// Where a move from `before` to `now` would have begun, had it lasted so many times as long.
+fn drawn_out(before: Affine2, now: Affine2, times: f32) -> Affine2 {
+    if times <= 1.0 || before == now {
+        return before;
+    }
+    let (matrix2, translation) = (
+        now.matrix2 + (before.matrix2 - now.matrix2) * times,
+        now.translation.lerp(before.translation, times),
+    );
+    Affine2 { matrix2, translation }
 }
 
 /// The part of `seen` that lies below the x axis. Both are in `space`.

@@ -10,9 +10,9 @@ use super::VfxParticleSystem3D;
 use crate::base::convert::{vec3, vector3};
 use crate::base::diagnostics::warn;
 use crate::scene::cameras::Cameras;
-use crate::systems::particles::Batch;
 use crate::systems::particles::emitter::Showing;
 use crate::systems::particles::wire::{Wire, edges};
+use crate::systems::particles::{Batch, KERNELS};
 
 pub const NEEDS_DEVICE: &str =
     "shows no particles under the Compatibility renderer. Choose Forward+ or Mobile in the project settings.";
@@ -78,6 +78,8 @@ impl VfxParticleSystem3D {
         let in_editor = Engine::singleton().is_editor_hint();
         let delta = if self.base().can_process() { self.base().get_process_delta_time() } else { 0.0 };
         let is_previewed = in_editor && self.run_preview(delta);
+        // Its time stands still until it can be shown.
+        let delta = if KERNELS.are_ready() { delta } else { 0.0 };
         let has_finished =
             self.state.is_playing && self.advance(if self.state.is_paused { 0.0 } else { delta });
         if has_finished {
@@ -111,7 +113,7 @@ impl VfxParticleSystem3D {
         if !crate::base::engine::renders_with_device() {
             return self.warn_of_renderer();
         }
-        if !crate::systems::particles::KERNELS.are_supported() {
+        if !(KERNELS.are_supported() && KERNELS.are_ready()) {
             return;
         }
         let audience = cameras.audience_of(&self.base(), scenario);

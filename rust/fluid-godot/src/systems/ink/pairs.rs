@@ -1,0 +1,71 @@
+//! Finds the brushes that may reach each of many sibling areas, without asking every brush about every area.
+
+use glam::{Affine2, Mat2, Vec2};
+
+use super::controller::Domain;
+use crate::scene::drawn;
+
+/// Where a brush may act in a frame.
+pub enum Footprint {
+    Nowhere,
+    /// Only its controller can tell.
+    Anywhere,
+    Near {
+        /// The box around its way, in global pixels.
+        low: Vec2,
+        high: Vec2,
+        /// How far it reaches from there in units of an area: as large as the area is drawn, and as the brush is.
+        units: Vec2,
+    },
+}
+
+/// The footprints of a group's brushes, by their places among them.
+#[derive(Default)]
+pub struct Pairs {
+    /// From left to right.
+    near: Vec<(Vec2, Vec2, usize)>,
+    anywhere: Vec<usize>,
+    widest: f32,
+    units: Vec2,
+}
+
+/// The most and the least that a basis stretches, or a little more and less.
+pub fn stretches(basis: Mat2) -> (f32, f32) {
+    let (x, y) = (basis.x_axis, basis.y_axis);
+    let most = (x.length_squared().max(y.length_squared()) + x.dot(y).abs()).sqrt();
+    (most, basis.determinant().abs() / most)
+}
+
+impl Pairs {
+    pub fn new(footprints: impl Iterator<Item = (usize, Footprint)>) -> Self {
+        let mut pairs = Self::default();
+        for (index, footprint) in footprints {
+            match footprint {
+                Footprint::Nowhere => {}
+                Footprint::Near { low, high, units } if (high - low + units).is_finite() => {
+                    pairs.near.push((low, high, index));
+                    (pairs.widest, pairs.units) = (pairs.widest.max(high.x - low.x), pairs.units.max(units));
+                }
+                _ => pairs.anywhere.push(index),
+            }
+        }
+        pairs.near.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x));
+        pairs
+    }
+
+    /// Lists the brushes that may reach a controller's area, in their order.
+    pub fn list_for(&self, domain: &Domain, found: &mut Vec<usize>) {
+        let to_global: Affine2 = drawn::inverse(domain.from_global);
+        let (bounds, (most, least)) = (domain.area.bounds(to_global), stretches(to_global.matrix2));
+        let reach = domain.unit * (self.units * Vec2::new(most, most / least)).max_element();
+        // A stamp comes in across a joined edge from up to one area away.
+        let margin = reach + if domain.wraps { bounds.size } else { Vec2::ZERO };
+        let (low, high) = (bounds.origin - margin, bounds.origin + bounds.size + margin);
+        let first = self.near.partition_point(|it| it.0.x < low.x - self.widest);
+        let column = self.near[first..].iter().take_while(|it| it.0.x <= high.x);
+        found.clear();
+        found.extend(column.filter(|it| it.1.cmpge(low).all() && it.0.y <= high.y).map(|it| it.2));
+        found.extend(&self.anywhere);
+        found.sort_unstable();
+    }
+}
