@@ -4,6 +4,7 @@ extends Node
 ## Run it with --fixed-fps 60, so that each frame is one step however fast frames come. User arguments:
 ## --json=PATH, --only=PART_OF_A_NAME, --frames=COUNT and --frames-dir=PATH for a picture of each case.
 
+const Level := preload("res://bench/level.gd")
 const Load := preload("res://bench/load.gd")
 const Meter := preload("res://bench/meter.gd")
 
@@ -18,6 +19,18 @@ const CASES: Dictionary[String, Dictionary] = {
 	"256 brushes, 64 forces": {"brush_count": 256, "force_count": 64},
 	"64 obstacles, 64 sensors": {"world_count": 64},
 	"100 sleeping": {"count": 100, "asleep": true},
+}
+## Each case's settings of its Level.
+const LEVELS: Dictionary[String, Dictionary] = {
+	"1 flame": {},
+	"25 flames": {"count": 25},
+	"256 flames": {"count": 256},
+	"256 flames, mixed": {"count": 256, "mixed": true},
+	"256 flames in one area": {"flames_per_area": 256, "texture_size": Vector2i(2048, 2048)},
+	"1 flame in 4096x2048": {"texture_size": Vector2i(4096, 2048)},
+	"1 tall flame in 4096x2048": {"texture_size": Vector2i(4096, 2048), "tall": true},
+	"1 flame, tile map": {"texture_size": Vector2i(768, 512), "map_side": 200},
+	"16 off screen": {"count": 16, "texture_size": Vector2i(768, 512), "off_screen": true},
 }
 ## The other systems' benchmarks, each a node with a measure() method.
 const SYSTEMS: Dictionary[String, GDScript] = {
@@ -70,15 +83,16 @@ func _is_wanted(title: String) -> bool:
 
 func _measure_cases() -> Dictionary:
 	var results: Dictionary = {}
-	for title: String in CASES.keys().filter(_is_wanted):
-		var scene: Load = Load.new()
-		for setting: String in CASES[title]:
-			scene.set(setting, CASES[title][setting])
+	var cases: Dictionary = CASES.merged(LEVELS)
+	for title: String in cases.keys().filter(_is_wanted):
+		var scene: Node2D = (Load if title in CASES else Level).new()
+		for setting: String in cases[title]:
+			scene.set(setting, cases[title][setting])
 		results[title] = await _measure(title, scene)
 	return results
 
 
-func _measure(title: String, scene: Load) -> Dictionary:
+func _measure(title: String, scene: Node2D) -> Dictionary:
 	await _meter.wait(10)
 	_empty = (await _meter.frame_times(_meter.frames)).frame
 	var memory: float = _meter.video_memory_mib()
@@ -93,7 +107,7 @@ func _measure(title: String, scene: Load) -> Dictionary:
 		"added_p99_usec": Meter.percentile(times.frame, 0.99) - empty,
 		"dispatches": FluidProfiler.get_dispatch_count(),
 		"video_memory_mib": _meter.video_memory_mib() - memory,
-		"ink_coverage": scene.coverage(),
+		"ink_coverage": scene.call(&"coverage"),
 	}
 	print(ROW % ([title] + result.values().map(snappedf.bind(0.01))))
 	result["empty_frame_usec"] = empty

@@ -21,13 +21,30 @@ var _homes: PackedVector2Array = []
 var _frame: int = 0
 
 
+## The share of an area that holds visible ink.
+static func coverage_of(fluid: FluidSimulationController) -> float:
+	var image: Image = fluid.get_dye_image()
+	image.resize(96, 64, Image.INTERPOLATE_NEAREST)
+	var inked: int = 0
+	for y: int in 64:
+		for x: int in 96:
+			inked += int(image.get_pixel(x, y).a > fluid.dye_alpha_cutoff)
+	return inked / (96.0 * 64.0)
+
+
+## The centre of a cell of the smallest square grid of [param total] cells, from 0 to 1.
+static func grid_place(index: int, total: int) -> Vector2:
+	var columns: int = ceili(sqrt(total))
+	return (Vector2(index % columns, floori(index / float(columns))) + Vector2(0.5, 0.5)) / columns
+
+
 func _ready() -> void:
 	var window: Vector2 = get_viewport_rect().size
 	var columns: int = ceili(sqrt(count))
 	for index: int in count:
 		var effect: Node2D = _make_effect()
 		effect.scale = window / Vector2(texture_size) / columns
-		effect.position = window * _grid_place(index, count)
+		effect.position = window * grid_place(index, count)
 		add_child(effect)
 	set_process(not asleep)
 
@@ -47,13 +64,7 @@ func _process(_delta: float) -> void:
 
 ## The share of the first effect's area that holds visible ink.
 func coverage() -> float:
-	var image: Image = _fluids[0].get_dye_image()
-	image.resize(96, 64, Image.INTERPOLATE_NEAREST)
-	var inked: int = 0
-	for y: int in 64:
-		for x: int in 96:
-			inked += int(image.get_pixel(x, y).a > _fluids[0].dye_alpha_cutoff)
-	return inked / (96.0 * 64.0)
+	return coverage_of(_fluids[0])
 
 
 func _make_effect() -> Node2D:
@@ -63,7 +74,10 @@ func _make_effect() -> Node2D:
 	fluid.simulation_scale = simulation_scale
 	_fluids.append(fluid)
 	var first: FluidBrushNode = effect.get_node(^"Brush")
-	first.emitting = not asleep
+	if asleep:
+		# It has been awake, as a level's sleeping effects have.
+		first.dye_evaporation = 20.0
+		get_tree().create_timer(0.1).timeout.connect(first.set.bind(&"emitting", false))
 	for index: int in brush_count:
 		var brush: FluidBrushNode = first if index == 0 else first.duplicate()
 		if index > 0:
@@ -115,10 +129,4 @@ func _refill(fluid: FluidSimulationController) -> void:
 
 
 func _in_area(index: int, total: int) -> Vector2:
-	return (_grid_place(index, total) - Vector2(0.5, 0.5)) * Vector2(texture_size)
-
-
-## The centre of a cell of the smallest square grid of [param total] cells, from 0 to 1.
-func _grid_place(index: int, total: int) -> Vector2:
-	var columns: int = ceili(sqrt(total))
-	return (Vector2(index % columns, floori(index / float(columns))) + Vector2(0.5, 0.5)) / columns
+	return (grid_place(index, total) - Vector2(0.5, 0.5)) * Vector2(texture_size)
