@@ -1,8 +1,8 @@
 extends Node
 ## Measures the longest frame while each system starts, in milliseconds.
 ##
-## Run it without --fixed-fps, under which shaders are compiled within the frame, and with the driver's cache of
-## shaders empty. With the user argument --warm-up it asks the pool for all shaders first, as a loading screen would.
+## Run it without --fixed-fps, under which a frame waits for its shaders, and with the driver's cache
+## empty. With the user argument --warm-up it first asks the pool for all shaders, as a loading screen would.
 
 const Level := preload("res://bench/level.gd")
 const Liquid := preload("res://bench/liquid_load.gd")

@@ -56,6 +56,13 @@ impl Kernels {
         })
     }
 
+    /// The same for kernels that a system can do without. Warming up one that is too large for wgpu's GPU would stop them all.
+    pub fn fit(&self) -> bool {
+        let programs = self.programs;
+        let fits_wgpu = || super::ask(move |queue| queue.backend.fits(programs)).unwrap_or(false);
+        if renders_with_device() { self.are_supported() } else { *self.fits_device.get_or_init(fits_wgpu) }
+    }
+
     /// Starts to compile them on other threads, unless that is done or they cannot run.
     pub fn warm_up(&self) {
         self.compilation.get_or_init(|| {

@@ -35,6 +35,11 @@ trait Backend: Runner {
     /// Prepares for this frame to read a user's texture.
     fn keep(&mut self, _texture: &Gd<Texture2D>) {}
 
+    /// Whether wgpu's GPU can run kernels. A RenderingDevice is asked directly.
+    fn fits(&self, _programs: &[fluid_shaders::Program]) -> bool {
+        true
+    }
+
     fn as_device(&mut self) -> Option<&mut device::Runner> {
         None
     }

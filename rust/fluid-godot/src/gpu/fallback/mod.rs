@@ -102,6 +102,10 @@ impl fluid_gpu::Runner for Fallback {
 }
 
 impl Backend for Fallback {
+    fn fits(&self, programs: &[Program]) -> bool {
+        self.runner.check_limits(programs).is_ok()
+    }
+
     fn show(&mut self, view: Rid, texture: Option<Id>) {
         self.screen.iter_mut().for_each(|screen| screen.show(view, texture, &self.runner));
     }

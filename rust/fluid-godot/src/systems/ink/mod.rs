@@ -33,7 +33,7 @@ static LISTED_KERNELS: Kernels = Kernels::anywhere("2D effects in batches", LIST
 
 /// Whether effects can move into atlases and skip tiles yet.
 fn can_list() -> bool {
-    LISTED_KERNELS.are_ready() && LISTED_KERNELS.are_supported()
+    LISTED_KERNELS.fit() && LISTED_KERNELS.are_ready()
 }
 
 #[derive(Default)]
@@ -62,7 +62,10 @@ fn ink() -> Rc<Ink> {
 
 impl System for Ink {
     fn kernels(&self) -> (&'static [&'static str], Vec<&'static Kernels>) {
-        (&["FluidSimulationController"], vec![&KERNELS, &LISTED_KERNELS])
+        (
+            &["FluidSimulationController"],
+            [&KERNELS].into_iter().chain(LISTED_KERNELS.fit().then_some(&LISTED_KERNELS)).collect(),
+        )
     }
 
     fn is_busy(&self) -> bool {
