@@ -108,7 +108,7 @@ impl Child {
             Kind::Shape(node, _) if node.is_disabled() => return None,
             Kind::Polygon(node, _) if node.is_disabled() => return None,
             Kind::Shape(node, known) => match node.get_shape() {
-                Some(shape) => known.get(&shape.clone(), (), || of_shape(shape)),
+                Some(shape) => known.get(&shape, (), || of_shape(shape.clone())),
                 None => Err("is empty. Give it a Shape2D."),
             },
             Kind::Polygon(node, known) => {
