@@ -1,7 +1,7 @@
 // Carries the flow and its traits one step, and applies every force.
 //
 // Reads the state, the pressure, the velocity texture, the traits and the ink's density. Writes the
-// moved velocity, the applied pressure, the divergence asked for, the motion and the next traits.
+// moved velocity, the applied pressure, the divergence asked for, the motion, the fuel and the next traits.
 //
 // Advection is semi-Lagrangian (Stam 1999) with cubic interpolation. Half of the last pressure impulse
 // acts before it and half after, which keeps the energy that advecting and then projecting loses
@@ -10,19 +10,19 @@
 import package::ink::lib::jobs::{begin, end_of, flow_texel, is_spare};
 import package::ink::lib::input::{bilinear, forces, now, rules, segments, words};
 import package::ink::lib::fields::{
-    GROUP_SIDE, PLANE_APPLIED, PLANE_MOVED, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, cargo, fade, grid, ink,
-    motion_out, next_cargo_out, next_fade_out, set_face_velocity, velocity,
+    GROUP_SIDE, PLANE_APPLIED, PLANE_BURNT, PLANE_FUEL, PLANE_MOVED, PLANE_NEXT_FUEL, PLANE_NEXT_HEAT, PLANE_PRESSURE,
+    PLANE_SOURCE, PLANE_STATE, at, cargo, fade, grid, ink, motion_out, next_cargo_out, next_fade_out, set_face_velocity,
+    velocity,
 };
 import package::ink::lib::bins::bin;
-import package::ink::lib::edges::{
-    flow_uv, fold, ink_uv, gather, hold, inside, overhang, wraps,
-};
+import package::ink::lib::edges::{flow_uv, fold, ink_uv, gather, hold, inside, wraps};
 import package::ink::lib::force::apply_force;
 import package::common::numbers::{hash, round_nearest, round_randomly};
 import package::ink::lib::parcel::Parcel;
 import package::ink::lib::solids::{has_solids, hold_solid, is_solid};
 import package::ink::lib::push::apply_segment;
-import package::ink::lib::trace::{cubic_weights, flow_at, trace, unblocked, unscrolled};
+import package::ink::lib::smoke::{BURNT_SCALE, charred_share};
+import package::ink::lib::trace::{cubic_weights, flow_at, presence, trace, unblocked, unscrolled};
 import package::ink::lib::traits::{Traits, unweighted, weight_of};
 
 // A workgroup's first row and column only serve their neighbours.
@@ -90,6 +90,9 @@ fn arrive(point: vec2f) -> Parcel {
     parcel.traits = carried_traits(origin);
     parcel.traits.cargo.x = min(parcel.traits.cargo.x + length(travel), 100.0);
     parcel.traits.cargo.y *= rules().warmth_kept * presence(origin);
+    if rules().burns != 0u {
+        parcel.traits.cargo.y = grid[at(PLANE_NEXT_HEAT, vec2i(point * now.per_cell))];
+    }
     return parcel;
 }
 
@@ -108,17 +111,37 @@ fn change_of(parcel: Parcel) -> Change {
     return Change(parcel.travel, push * limit + parcel.impulse, keep * limit);
 }
 
+// The traits of the ink once the step's smoke and fog have joined it.
+fn diluted(parcel: Parcel, burnt: f32) -> vec3f {
+    let smoke = rules().smoke.a * burnt;
+    let fog = rules().ambient_share * rules().ambient.a;
+    let old = parcel.density + 1e-6;
+    let charred = charred_share(burnt) * old;
+    let of_smoke = vec3f(rules().smoke_traits.x, 0.0, rules().smoke_traits.y);
+    return (parcel.traits.fade * (old - charred) + of_smoke * (smoke + charred)) / (old + smoke + fog);
+}
+
 fn store_centre(cell: vec2i, parcel: Parcel) {
     let solid = has_solids() && is_solid(cell);
+    var burnt = 0.0;
+    if rules().burns != 0u {
+        burnt = grid[at(PLANE_BURNT, cell)];
+        grid[at(PLANE_FUEL, cell)] = select(max(grid[at(PLANE_NEXT_FUEL, cell)], parcel.fuel), 0.0, solid);
+    }
+    var fading = parcel.traits.fade;
+    if burnt + rules().ambient_share > 0.0 {
+        fading = diluted(parcel, burnt);
+    }
+    let acts = select(f32(parcel.forced), 1.0 + BURNT_SCALE * burnt, burnt > 0.0);
     let thinning = grid[at(PLANE_SOURCE, cell)] * now.dt;
-    let moved = vec4f(parcel.travel / now.texel, thinning, select(f32(parcel.forced), -1.0, solid));
+    let moved = vec4f(parcel.travel / now.texel, thinning, select(acts, -1.0, solid));
     textureStore(motion_out, flow_texel(cell), round_nearest(moved));
-    grid[at(PLANE_SOURCE, cell)] = select(parcel.source, 0.0, solid);
+    grid[at(PLANE_SOURCE, cell)] = select(parcel.source + rules().burn_expansion * burnt / now.dt, 0.0, solid);
 
     let weight = weight_of(parcel.density);
     let random = hash(cell, now.serial);
     let carried = parcel.traits.cargo * vec4f(1.0, f32(!solid), 1.0, 1.0);
-    textureStore(next_fade_out, flow_texel(cell), round_randomly(vec4f(parcel.traits.fade, 1.0) * weight, random));
+    textureStore(next_fade_out, flow_texel(cell), round_randomly(vec4f(fading, 1.0) * weight, random));
     textureStore(next_cargo_out, flow_texel(cell), round_randomly(vec4f(carried.x * weight, carried.yz, parcel.content), random));
 }
 
@@ -128,12 +151,6 @@ fn cubic(values: mat4x4f, t: vec2f) -> f32 {
     let high = max(max(values[0], values[1]), max(values[2], values[3]));
     let value = dot(values * cubic_weights(t.y), cubic_weights(t.x));
     return clamp(value, min(min(low.x, low.y), min(low.z, low.w)), max(max(high.x, high.y), max(high.z, high.w)));
-}
-
-// Fluid that comes from beyond the area is cold, and moves with the wind.
-fn presence(origin: vec2f) -> f32 {
-    let cells = overhang(origin) * now.per_cell;
-    return saturate(1.0 - max(cells.x, cells.y));
 }
 
 fn advected(cell: vec2i, travel_x: vec2f, travel_y: vec2f) -> vec2f {

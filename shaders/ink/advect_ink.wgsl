@@ -5,7 +5,8 @@
 // sharp without ringing. Ink thickens where the flow converges and thins where it spreads.
 
 import package::ink::lib::jobs::{begin, end_of, ink_texel, is_spare};
-import package::ink::lib::input::{bilinear, now};
+import package::ink::lib::input::{bilinear, now, rules};
+import package::ink::lib::ambient::ambient_at;
 import package::ink::lib::fields::{GROUP_SIDE, INK_ROWS, ink, moved_ink_out};
 import package::ink::lib::edges::{fold, ink_uv, overhang};
 import package::common::numbers::{hash, round_randomly};
@@ -92,8 +93,12 @@ fn advect(texel: vec2i) {
 
     let area = thickening(centre * now.texel, path.z);
     let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset), area);
-    let scale = area * saturate(1.0 - 2.0 * max(outside.x, outside.y));
-    textureStore(moved_ink_out, ink_texel(texel), round_randomly(moved * scale, hash(texel, ~now.serial)));
+    let present = saturate(1.0 - 2.0 * max(outside.x, outside.y));
+    var arrived = moved * (area * present);
+    if present < 1.0 && rules().ambient.a > 0.0 {
+        arrived += (1.0 - present) * ambient_at(centre * now.texel);
+    }
+    textureStore(moved_ink_out, ink_texel(texel), round_randomly(arrived, hash(texel, ~now.serial)));
 }
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)

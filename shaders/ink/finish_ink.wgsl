@@ -1,4 +1,4 @@
-// Diffuses and fades the moved ink, lays the step's strokes, and reports whether any ink is left.
+// Diffuses and fades the moved ink, adds fog, smoke and the step's strokes, and reports whether any ink is left.
 //
 // Reads the moved ink, the next traits and the motion texture; writes the ink.
 
@@ -6,10 +6,12 @@ import package::ink::lib::tiles::ink_mark;
 import package::ink::lib::jobs::{begin, end_of, ink_texel, is_spare, tile_number};
 import package::ink::lib::input::{BRUSH_INKS, bilinear, brushes, has, now, rules, segments, words};
 import package::ink::lib::fields::{GROUP_SIDE, INK_ROWS, ink_out, moved_ink, next_cargo, next_fade, report};
+import package::ink::lib::ambient::ambient_at;
 import package::ink::lib::bins::bin;
 import package::ink::lib::edges::{flow_uv, fold, ink_uv};
 import package::common::numbers::{compass, hash, round_randomly};
 import package::ink::lib::paint::{bleed, paint};
+import package::ink::lib::smoke::{BURNT_SCALE, with_smoke};
 import package::ink::lib::solids::{free_share, has_solids, is_solid_texel};
 import package::ink::lib::touch::{crossing_of, nearest_spot, stamp_reach, touch_of};
 import package::ink::lib::trace::motion_at;
@@ -122,6 +124,12 @@ fn finish(texel: vec2i) {
     // Ink that is still growing is spared the threshold.
     var growing = false;
     var ink = aged(texel, point, &growing);
+    if rules().ambient_share > 0.0 {
+        ink = mix(ink, ambient_at(point), rules().ambient_share);
+    }
+    if rules().burns != 0u {
+        ink = with_smoke(ink, max(motion_at(point).w - 1.0, 0.0) / BURNT_SCALE);
+    }
 
     if near.x < near.y {
         let travel = motion_at(point).xy * now.texel;
@@ -150,7 +158,7 @@ fn finish(texel: vec2i) {
         ink = vec4f(0.0);
     }
     if rules().visible_above >= 0.0 && ink.a > rules().visible_above {
-        report[rules().report_start] = now.serial;
+        report[rules().report_start] = rules().report_serial;
     }
     if tile_number() != 0u && ink.a > 0.0 {
         report[ink_mark(tile_number() - 1u)] = 1u;

@@ -5,8 +5,8 @@
 
 import package::ink::lib::input::{now, rules};
 import package::ink::lib::fields::{
-    GROUP_SIDE, PLANE_APPLIED, PLANE_MOVED, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, PLANE_UNPROJECTED, at, grid,
-    motion_out, set_face_velocity, velocity_out,
+    GROUP_SIDE, PLANE_APPLIED, PLANE_MOVED, PLANE_NEXT_HEAT, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, PLANE_UNPROJECTED,
+    at, grid, motion_out, set_face_velocity, velocity_out,
 };
 import package::ink::lib::edges::hold;
 import package::ink::lib::jobs::{begin, end_of};
@@ -55,6 +55,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
         }
         grid[at(PLANE_APPLIED, cell)] = share * pressure;
         grid[at(PLANE_SOURCE, cell)] = 0.0;
+        grid[at(PLANE_NEXT_HEAT, cell)] = 0.0;
         textureStore(velocity_out, cell, vec4f(0.0));
         textureStore(motion_out, cell, vec4f(0.0, 0.0, 0.0, -f32(has_solids() && is_solid(cell))));
         clear_flux(cell);

@@ -1,7 +1,7 @@
-// Takes the mean ink and velocity over each sensor's form, one workgroup a sensor.
+// Takes the mean ink, velocity and temperature over each sensor's form, one workgroup a sensor.
 //
 // `a` is where the sensors start in `sensors`. Reads the ink and the velocity texture. Writes
-// READING_WORDS values a sensor into the report: premultiplied colour, density, pixels per second.
+// READING_WORDS values a sensor into the report: premultiplied colour, density, pixels per second, temperature.
 // What a form covers beyond the area counts as empty.
 
 import package::ink::lib::jobs::{begin, is_spare};
@@ -13,8 +13,10 @@ import package::ink::lib::outline::covers;
 // A form is sampled once a texel, but at most this many times a side.
 const MAX_SAMPLES: f32 = 96.0;
 
-// Ink; then velocity, and the area that the form covers inside and in all.
+// Ink; then velocity, temperature, and the area that the form covers.
 var<workgroup> totals: array<mat2x4f, 256>;
+// The same area with what lies beyond the edges.
+var<workgroup> whole_areas: array<f32, 256>;
 
 fn is_sensed(sensor: Sensor, point: vec2f) -> bool {
     for (var n = sensor.outlines.x; n < sensor.outlines.y; n++) {
@@ -35,7 +37,7 @@ fn integrate(sensor: Sensor, box: vec4f, thread: vec2u) -> mat2x4f {
             let point = box.xy + vec2f(x, y) * spacing;
             if is_sensed(sensor, point) {
                 sum[0] += textureSampleLevel(ink, bilinear, ink_uv(point / now.texel), 0.0);
-                sum[1] += vec4f(textureSampleLevel(velocity, bilinear, flow_uv(point), 0.0).xy, 1.0, 1.0);
+                sum[1] += vec4f(textureSampleLevel(velocity, bilinear, flow_uv(point), 0.0).xyw, 1.0);
             }
         }
     }
@@ -54,20 +56,22 @@ fn main(
     }
     let sensor = sensors[now.a + u32(first.x)];
     let box = clamp(sensor.bounds, vec4f(0.0), now.extent.xyxy);
-    var sum = integrate(sensor, box, local.xy);
-    if any(box != sensor.bounds) {
-        sum[1].w = integrate(sensor, sensor.bounds, local.xy)[1].w;
-    }
+    let sum = integrate(sensor, box, local.xy);
     totals[thread] = sum;
+    whole_areas[thread] = 0.0;
+    if any(box != sensor.bounds) {
+        whole_areas[thread] = integrate(sensor, sensor.bounds, local.xy)[1].w;
+    }
     for (var half = 128u; half > 0u; half >>= 1u) {
         workgroupBarrier();
         if thread < half {
             totals[thread] += totals[thread + half];
+            whole_areas[thread] += whole_areas[thread + half];
         }
     }
     if thread == 0u {
         let total = totals[0];
-        let mean = total * (1.0 / max(max(total[1].z, total[1].w), 1e-20));
+        let mean = total * (1.0 / max(max(total[1].w, whole_areas[0]), 1e-20));
         let start = rules().report_start + REPORT_HEADER + READING_WORDS * u32(first.x);
         let color = bitcast<vec4u>(mean[0]);
         let flow = bitcast<vec4u>(mean[1]);
@@ -77,5 +81,6 @@ fn main(
         report[start + 3u] = color.a;
         report[start + 4u] = flow.x;
         report[start + 5u] = flow.y;
+        report[start + 6u] = flow.z;
     }
 }

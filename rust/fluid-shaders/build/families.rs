@@ -7,6 +7,8 @@ pub type Entry = (&'static str, &'static str, &'static [&'static str]);
 pub const FAMILIES: &[(&str, &[Entry])] = &[
     // The 2D solver.
     ("ink", INK),
+    // What ink leaves behind.
+    ("stain", STAIN),
     // The 3D liquid's surface.
     ("liquid_renderer", LIQUID_RENDERER),
     // The 3D particles.
@@ -33,10 +35,15 @@ const PARTICLES: &[Entry] = &[
     ("Scatter", "scatter", &[]),
 ];
 
+const STAIN: &[Entry] = &[("Soak", "soak", &[]), ("Measure", "measure", &[])];
+
 const INK: &[Entry] = &[
+    ("Summarize", "summarize", &[]),
     ("Resample", "resample", &[]),
     ("Clear", "clear", &[]),
     ("PlaceSolids", "place_solids", &[]),
+    ("React", "react", &[]),
+    ("ReactSolids", "react", &["solids"]),
     ("AdvectFlow", "advect_flow", &[]),
     ("AdvectFlowTextured", "advect_flow", &["textured"]),
     ("AdvectFlowSolids", "advect_flow", &["solids"]),
@@ -61,6 +68,8 @@ const INK: &[Entry] = &[
     // The same in the same order, for a list of jobs.
     ("ClearListed", "clear", &["listed"]),
     ("PlaceSolidsListed", "place_solids", &["listed"]),
+    ("ReactListed", "react", &["listed"]),
+    ("ReactSolidsListed", "react", &["solids", "listed"]),
     ("AdvectFlowListed", "advect_flow", &["listed"]),
     ("AdvectFlowTexturedListed", "advect_flow", &["textured", "listed"]),
     ("AdvectFlowSolidsListed", "advect_flow", &["solids", "listed"]),

@@ -156,6 +156,11 @@ pub mod liquid_renderer {
     include!(concat!(env!("OUT_DIR"), "/liquid_renderer.rs"));
 }
 
+/// What ink leaves behind.
+pub mod stain {
+    include!(concat!(env!("OUT_DIR"), "/stain.rs"));
+}
+
 /// The 3D particles.
 pub mod particles {
     include!(concat!(env!("OUT_DIR"), "/particles.rs"));

@@ -5,3 +5,9 @@
 pub mod ink;
 pub mod liquid_renderer;
 pub mod particles;
+pub mod stain;
+
+/// A seed that nothing else has. It leaves Godot's generator alone, whose sequence a game may rely on.
+pub fn fresh_seed() -> u32 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32
+}

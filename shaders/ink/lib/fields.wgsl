@@ -13,7 +13,7 @@ import package::ink::lib::jobs::grid_start;
 @group(1) @binding(4) var velocity: texture_2d<f32>;
 @group(1) @binding(5) var velocity_out: texture_storage_2d<rgba16float, write>;
 // At cell centres: the step's travel in texels, the logarithm of how much it thins the ink, and 1
-// under a force or -1 in a solid.
+// under a force or -1 in a solid. Where fuel burns it is over 1: see smoke.wgsl.
 @group(1) @binding(14) var motion: texture_2d<f32>;
 @group(1) @binding(15) var motion_out: texture_storage_2d<rgba16float, write>;
 // What the ink and the flow carry. See traits.wgsl.
@@ -42,12 +42,17 @@ const PLANE_SOURCE: u32 = 8;
 const PLANE_CURL: u32 = 9;
 // See solids.wgsl.
 const PLANE_SOLID: u32 = 10;
-const PLANES: u32 = 11;
+const PLANE_FUEL: u32 = 11;
+const PLANES: u32 = 12;
+// From react.wgsl to advect_flow.wgsl, in planes that are free then: the fuel, the temperature, and the fuel that burnt.
+const PLANE_NEXT_FUEL: u32 = PLANE_UNPROJECTED;
+const PLANE_NEXT_HEAT: u32 = PLANE_CURL;
+const PLANE_BURNT: u32 = PLANE_UNPROJECTED + 1;
 
 // A report is the serial of the last step that saw visible ink, the count of active tiles, and then READING_WORDS
 // values for each sensor.
 const REPORT_HEADER: u32 = 2;
-const READING_WORDS: u32 = 6;
+const READING_WORDS: u32 = 7;
 const MAX_SENSORS: u32 = 1024;
 
 // The side of a workgroup.

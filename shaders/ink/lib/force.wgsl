@@ -19,8 +19,6 @@ const FIELD_RESPONSE: f32 = 6.0;
 const RADIAL_RATE: f32 = 1.0;
 // The share of the radius within which radial and circling flows slow down to rest.
 const CORE: f32 = 0.25;
-// The share of the radius from which a field fades out, so that its outline does not show.
-const RIM: f32 = 0.75;
 // How strongly a path's flow leans towards the path at its edge.
 const PATH_PULL: f32 = 0.8;
 // How many times the fluid takes on a path's velocity while it flows one area unit.
@@ -59,7 +57,7 @@ fn depth_in(force: Force, point: vec2f) -> f32 {
 }
 
 fn strength_at(force: Force, depth: f32) -> f32 {
-    let rim = select(1.0 - smoothstep(RIM, 1.0, depth), 1.0, force.shape == SHAPE_EVERYWHERE);
+    let rim = select(1.0 - smoothstep(force.rim, 1.0, depth), 1.0, force.shape == SHAPE_EVERYWHERE);
     if force.profile == 0u {
         return rim;
     }

@@ -29,6 +29,7 @@ struct Call {
     pixels_per_unit: f32,
     // The radius down to which a converging flow may squeeze ink; 0 when nothing makes it converge.
     squeeze_radius: f32,
+    // Counts the steps since it was last cleared.
     serial: u32,
     top_level: i32,
     // Where the bins of the segments start in `words`. See bins.wgsl.
@@ -44,6 +45,14 @@ struct Step {
     edge_tangent: vec4f,
     // The weight of each pressure sweep; 0 for a sweep that is left out.
     relaxation: vec4f,
+    // The straight colour of smoke, and the density that a unit of fuel gives.
+    smoke: vec4f,
+    // The premultiplied colour and the mean density of the fog.
+    ambient: vec4f,
+    // The area's corner in the fog's noise.
+    ambient_origin: vec2f,
+    // The fade rate and the diffusivity of smoke.
+    smoke_traits: vec2f,
     // The area's corner in the domain, which keeps noise in place while the area moves.
     origin: vec2f,
     // The velocity of the still air, and how much it has changed since the last step.
@@ -86,6 +95,29 @@ struct Step {
     quiet_below: f32,
     // Where the bins of the forces start in `words`.
     force_bins: u32,
+    // What it writes to its report.
+    report_serial: u32,
+    seed: u32,
+    // The acceleration of turbulence, the size of its eddies, and the phase of its noise.
+    turbulence: f32,
+    turbulence_size: f32,
+    turbulence_phase: f32,
+    // 1 if it has fuel.
+    burns: u32,
+    ignition: f32,
+    // The share of the fuel that lasts the step, and the share of that which burns where it is hot enough.
+    fuel_kept: f32,
+    burnt_share: f32,
+    // How far a flame spreads in this step: 0, or at least a cell.
+    flame_reach: f32,
+    // What a unit of fuel adds to the temperature, and to the logarithm of the fluid's area.
+    burn_heat: f32,
+    burn_expansion: f32,
+    // The share of the way to the fog that the ink goes in this step.
+    ambient_share: f32,
+    // How far the fog's density strays from its mean, and its noise's units in an area unit.
+    ambient_variation: f32,
+    ambient_scale: f32,
 }
 
 // A region of one of the textures that users give us.
@@ -129,6 +161,7 @@ struct Brush {
     // The divergence that it asks for at full coverage.
     outflow: f32,
     temperature: f32,
+    fuel: f32,
 }
 
 const BRUSH_INKS: u32 = 1;
@@ -199,6 +232,7 @@ struct Force {
     table_centre: vec2f,
     // A rectangle's half size; a capsule's radius and half the length of its straight part.
     size: vec2f,
+    // For turbulence, x is the size of its eddies.
     direction: vec2f,
     shape: u32,
     mode: u32,
@@ -212,6 +246,8 @@ struct Force {
     table: u32,
     table_side: u32,
     path_width: f32,
+    // The share of the radius from which it fades out.
+    rim: f32,
 }
 
 const SHAPE_RECTANGLE: u32 = 1;
@@ -222,6 +258,7 @@ const FORCE_RADIAL: u32 = 1;
 const FORCE_DIRECTION: u32 = 2;
 const FORCE_PATH: u32 = 3;
 const FORCE_TEXTURE: u32 = 4;
+const FORCE_TURBULENCE: u32 = 5;
 const PROFILE_SAMPLES: u32 = 32;
 
 // One form of an obstacle or a sensor.

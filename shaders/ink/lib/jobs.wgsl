@@ -90,14 +90,19 @@ fn flow_texel(cell: vec2i) -> vec2i {
     @if(!listed) return cell;
 }
 
+// Rounded so that adding a slot's corner is exact. Otherwise the result would depend on the slot.
+fn portable(position: vec2f) -> vec2f {
+    return round(position * 4096.0) / 4096.0;
+}
+
 // The texture coordinate of a position in texels.
 fn stored_ink_uv(position: vec2f) -> vec2f {
-    @if(listed) return (position + vec2f(member.corner)) * member.per_texel;
+    @if(listed) return (portable(position) + vec2f(member.corner)) * member.per_texel;
     @if(!listed) return position / vec2f(now.texels);
 }
 
 // The texture coordinate of a position in cells.
 fn stored_flow_uv(position: vec2f) -> vec2f {
-    @if(listed) return (position + 0.5 * vec2f(member.corner)) * member.per_flow_texel;
+    @if(listed) return (portable(position) + 0.5 * vec2f(member.corner)) * member.per_flow_texel;
     @if(!listed) return position / vec2f(now.cells);
 }

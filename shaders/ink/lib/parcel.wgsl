@@ -13,6 +13,8 @@ struct Parcel {
     // The divergence asked for here.
     source: f32,
     density: f32,
+    // What brushes fill it with.
+    fuel: f32,
     traits: Traits,
     // What live textures show here now; `traits` holds what they showed a step ago.
     content: f32,

@@ -104,6 +104,7 @@ fn apply_segment(parcel: ptr<function, Parcel>, segment: Segment) {
         return;
     }
     (*parcel).brushed = true;
+    (*parcel).fuel = max((*parcel).fuel, brush.fuel * touch.after.a);
     // It warms or chills the fluid as far as its own temperature, and no further.
     let warmth = brush.temperature * touch.after.a;
     if (warmth - (*parcel).traits.cargo.y) * warmth > 0.0 {

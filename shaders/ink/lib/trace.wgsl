@@ -3,7 +3,7 @@
 
 import package::ink::lib::input::{bilinear, now, rules};
 import package::ink::lib::fields::{motion, velocity};
-import package::ink::lib::edges::{flow_uv, wraps};
+import package::ink::lib::edges::{flow_uv, overhang, wraps};
 import package::ink::lib::solids::{free_share, has_solids};
 
 // Where a point of this step's area lay in the last step's.
@@ -57,6 +57,12 @@ fn trace(point: vec2f) -> vec2f {
     let closed = select(now.open.yw, now.open.xz, origin < 0.5 * now.extent) == vec2f(0.0);
     let stopped = clamp(origin, min(point, vec2f(0.0)), max(point, now.extent));
     return point - select(origin, stopped, closed & !wraps());
+}
+
+// Fluid that comes from beyond the area is cold, and moves with the wind.
+fn presence(origin: vec2f) -> f32 {
+    let cells = overhang(origin) * now.per_cell;
+    return saturate(1.0 - max(cells.x, cells.y));
 }
 
 // The part of `travel` to `point` that does not come through a solid.

@@ -22,6 +22,13 @@ const int FLUID_SHADOW_TAPS = 6;
 const float FLUID_SHADOW_REACH = 3.0;
 const float FLUID_SHADOW_DEPTH = 2.6;
 
+// Only the add-on's own shader for a FluidStyle defines these.
+#ifndef FLUID_SMOOTH_UV_
+#define FLUID_SMOOTH_UV_ fluid_at
+#define FLUID_LIGHT_UV_ UV
+#define FLUID_FINISH_LIGHT_(FLUID_LIT_) FLUID_LIT_
+#endif
+
 // The premultiplied colour that takes light, without the glow.
 varying vec3 fluid_pigment;
 varying vec3 fluid_normal;
@@ -53,7 +60,8 @@ vec3 fluid_without_glow(vec4 fluid_color_) {
 // It is not wrapped in `do { } while (false)`, of which Godot 4.6 makes invalid SPIR-V.
 #define FLUID_LIGHT_INK(FLUID_AT_) \
 	vec2 fluid_at = FLUID_AT_; \
-	mat2 fluid_to_uv = mat2(dFdx(fluid_at) / dFdx(LIGHT_VERTEX.x), dFdy(fluid_at) / dFdy(LIGHT_VERTEX.y)); \
+	mat2 fluid_to_uv = mat2(dFdx(FLUID_SMOOTH_UV_) / dFdx(LIGHT_VERTEX.x), \
+		dFdy(FLUID_SMOOTH_UV_) / dFdy(LIGHT_VERTEX.y)); \
 	float fluid_ambient = 1.0; \
 	fluid_pigment = COLOR.rgb; \
 	fluid_normal = vec3(0.0, 0.0, 1.0); \
@@ -115,7 +123,7 @@ void light() {
 			float fluid_crossed_ = 0.0;
 			for (int fluid_tap_ = 1; fluid_tap_ <= FLUID_SHADOW_TAPS; fluid_tap_++) {
 				float fluid_along_ = float(fluid_tap_) / float(FLUID_SHADOW_TAPS);
-				vec2 fluid_there_ = UV + fluid_path_ * (fluid_along_ * fluid_along_);
+				vec2 fluid_there_ = FLUID_LIGHT_UV_ + fluid_path_ * (fluid_along_ * fluid_along_);
 				fluid_crossed_ += fluid_height(textureLod(TEXTURE, FLUID_INK_UV_(fluid_there_), 0.0).a, fluid_there_);
 			}
 			float fluid_passed_ = exp(-FLUID_SHADOW_DEPTH * length(fluid_towards_.xy) * fluid_crossed_
@@ -126,7 +134,7 @@ void light() {
 		}
 		fluid_shown_ = fluid_pigment * fluid_reflection_.diffuse + COLOR.a * fluid_reflection_.specular;
 	}
-	LIGHT = vec4(fluid_shown_, LIGHT_COLOR.a);
+	LIGHT = FLUID_FINISH_LIGHT_(vec4(fluid_shown_, LIGHT_COLOR.a));
 	// The colour is premultiplied, so a shadow's colour would fill the whole area.
 	SHADOW_MODULATE = vec4(COLOR.a);
 }

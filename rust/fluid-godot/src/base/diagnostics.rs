@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use godot::prelude::*;
 
+use super::properties::Refusal;
+
 /// The group of a viewport whose child is a copy of that viewport's grandparent.
 pub const HOSTS_A_COPY: &str = "_fluid_fx_hosts_a_copy";
 
@@ -15,12 +17,41 @@ pub struct Diagnostics(RefCell<Vec<(&'static str, &'static str)>>);
 impl Diagnostics {
     /// Logs `message` about the node's `subject`, a property or method, unless this `kind` of problem was logged.
     pub fn report(&self, node: &Node, subject: &'static str, kind: &'static str, message: impl Display) {
-        if self.0.borrow().contains(&(subject, kind)) {
-            return;
+        if self.is_news(subject, kind) {
+            log(node.get_class(), path_in_scene(node), subject, message);
         }
-        self.0.borrow_mut().push((subject, kind));
-        let text = format!("{} \"{}\": {subject} {message}", node.get_class(), path_in_scene(node));
-        godot::global::push_error(&[text.to_variant()]);
+    }
+
+    /// The same for a node or a resource.
+    pub fn report_on(
+        &self,
+        object: &Gd<Object>,
+        subject: &'static str,
+        kind: &'static str,
+        message: impl Display,
+    ) {
+        match_class! { object.clone(),
+            node @ Node => self.report(&node, subject, kind, message),
+            resource @ Resource => if self.is_news(subject, kind) {
+                log(resource.get_class(), resource.get_path(), subject, message);
+            },
+        }
+    }
+
+    fn is_news(&self, subject: &'static str, kind: &'static str) -> bool {
+        let is_news = !self.0.borrow().contains(&(subject, kind));
+        self.0.borrow_mut().extend(is_news.then_some((subject, kind)));
+        is_news
+    }
+
+    /// Whether all of a method's arguments were accepted. The first that was not is reported.
+    pub fn accepts<const N: usize>(
+        &self,
+        node: &Node,
+        checks: [(&'static str, Result<(), Refusal>); N],
+    ) -> bool {
+        let fault = checks.into_iter().find_map(|(subject, verdict)| Some((subject, verdict.err()?)));
+        fault.map(|(subject, (kind, message))| self.report(node, subject, kind, message)).is_none()
     }
 
     /// Notes that the problem is gone, so that it is reported if it comes back.
@@ -42,6 +73,10 @@ impl Diagnostics {
         }
         found
     }
+}
+
+fn log(class: GString, name: impl Display, subject: &str, message: impl Display) {
+    godot::global::push_error(vslice![format!("{class} \"{name}\": {subject} {message}")]);
 }
 
 /// How the user finds a node: by its path in a running game, and from its scene's root in the editor or outside the

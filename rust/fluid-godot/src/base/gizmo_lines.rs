@@ -81,3 +81,35 @@ impl GizmoLines {
         }
     }
 }
+
+/// A point of a gizmo that is dragged to set a property.
+pub struct Handle {
+    /// To global pixels, from the space that `place` is in.
+    pub space: Affine2,
+    pub place: Vec2,
+    pub property: &'static str,
+    /// The property's value with the handle at another place.
+    pub value: Box<dyn Fn(Vec2) -> Variant>,
+}
+
+impl Handle {
+    /// Those for the size of a rectangle that is centred on the origin of `space`, or else has its top left corner there.
+    pub fn of_size(space: Affine2, area: Area, property: &'static str) -> Vec<Self> {
+        let is_centred = area.origin != Vec2::ZERO;
+        let sides = [-1.0, 0.0, 1.0].into_iter().flat_map(|x| [-1.0, 0.0, 1.0].map(|y| Vec2::new(x, y)));
+        let sides = sides.filter(|side| *side != Vec2::ZERO && (is_centred || side.min_element() >= 0.0));
+        let handle = |side: Vec2| {
+            let value = move |to: Vec2| {
+                let size = (side * to * if is_centred { 2.0 } else { 1.0 }).round().max(Vec2::ONE);
+                vector2(Vec2::select(side.cmpne(Vec2::ZERO), size, area.size)).to_variant()
+            };
+            Self {
+                space,
+                place: area.origin + 0.5 * (side + 1.0) * area.size,
+                property,
+                value: Box::new(value),
+            }
+        };
+        sides.map(handle).collect()
+    }
+}

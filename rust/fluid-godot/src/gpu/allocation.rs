@@ -18,11 +18,16 @@ impl Allocation {
     pub fn new<T>(record: impl FnOnce(&mut Recording) -> T) -> (T, Self) {
         let mut recording = new_recording();
         let made = record(&mut recording);
+        (made, Self::of(recording, Timing::AtOnce))
+    }
+
+    /// Runs a recording, and owns all that it creates.
+    pub fn of(recording: Recording, timing: Timing) -> Self {
         let this = Self { ids: recording.created().collect(), has_failed: Arc::default() };
-        submit(recording, Timing::AtOnce);
+        submit(recording, timing);
         let (ids, has_failed) = (this.ids.clone(), this.has_failed.clone());
         with_queue(move |queue| has_failed.store(!ids.iter().all(|id| queue.backend.holds(*id)), Relaxed));
-        (made, this)
+        this
     }
 
     /// Whether the GPU had no memory for some of it. A separate render thread tells that a frame later.

@@ -5,6 +5,7 @@ mod compositor;
 mod frame;
 pub mod preview;
 mod profiler;
+pub mod state;
 mod view;
 mod viewport_order;
 

@@ -44,7 +44,9 @@ pub struct PreviewState {
     /// The seconds that this frame simulates; 0 in a pause.
     pub delta: f64,
     /// The seconds played.
-    time: f64,
+    pub time: f64,
+    /// Whether all of those were the equal steps of the timeline.
+    pub is_even: bool,
     /// Counts the replays of what happens once in a game: timed brushes and stamps.
     pub round: u32,
     /// The seconds of this round before this frame.
@@ -66,7 +68,12 @@ impl PreviewState {
         }
     }
 
-    pub fn next_round(&mut self) {
+    pub fn restart(&mut self) {
+        (self.time, self.delta) = (0.0, 0.0);
+        self.next_round();
+    }
+
+    fn next_round(&mut self) {
         (self.round, self.into_round) = (self.round.wrapping_add(1), 0.0);
     }
 }

@@ -37,6 +37,11 @@ impl Held {
         Self(input, owners)
     }
 
+    /// Moves it in its domain.
+    pub fn shift(&mut self, offset: glam::Vec2) {
+        self.0.pose.pivot += offset;
+    }
+
     /// The input for this frame, unless a viewport that it reads is gone.
     pub fn release(self) -> Option<BrushInput> {
         for (id, owner) in self.1.into_iter().flatten() {

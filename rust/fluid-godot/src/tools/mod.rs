@@ -2,7 +2,9 @@
 
 mod bake;
 mod gizmos_3d;
+mod handles;
 mod help;
 mod overlay;
+mod placing;
 mod preset;
 mod preview;

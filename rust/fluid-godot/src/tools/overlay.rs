@@ -15,10 +15,11 @@ use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::effect::FluidEffectNode;
 use crate::systems::ink::obstacle::FluidObstacleNode;
 use crate::systems::ink::sensor::FluidSensorNode;
+use crate::systems::ink::stain::FluidStain2D;
 use crate::tools::bake::FluidBakerNode;
 
 /// The nodes in the edited scene's tree that have a gizmo or warnings, by class.
-const CLASSES: [&str; 7] = [
+const CLASSES: [&str; 8] = [
     "FluidBakerNode",
     "FluidSimulationController",
     "FluidBrushNode",
@@ -26,6 +27,7 @@ const CLASSES: [&str; 7] = [
     "GroupNoiseCaptureViewport",
     "FluidObstacleNode",
     "FluidSensorNode",
+    "FluidStain2D",
 ];
 /// The most nodes that are looked at in a frame besides the selected ones, so that a large level stays fluent.
 const LOOKS_PER_FRAME: usize = 32;
@@ -55,6 +57,7 @@ impl Look {
             it @ GroupNoiseCaptureViewport => (it.bind().gizmo(), CAPTURE_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidObstacleNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidSensorNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidStain2D => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidBakerNode => (GizmoLines::default(), AREA_COLOR, it.bind().get_configuration_warnings()),
             _ => return Self::default(),
         };

@@ -2,8 +2,8 @@
 
 use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::{
-    Button, Control, EditorInterface, EditorPlugin, HBoxContainer, IEditorPlugin, OptionButton,
-    RenderingServer,
+    Button, Control, EditorInterface, EditorPlugin, HBoxContainer, HSlider, IEditorPlugin, Label,
+    OptionButton, RenderingServer,
 };
 use godot::prelude::*;
 
@@ -13,9 +13,12 @@ use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::capture::GroupNoiseCaptureViewport;
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::effect::FluidEffectNode;
+use crate::systems::ink::stain::FluidStain2D;
 
 /// The seconds between the end of the longest timed brush and the replay: a default ink is gone by then.
 const REST: f64 = 2.0;
+/// The seconds that the timeline spans, and those of each step towards a moment on it.
+const TIMELINE: (f64, f64) = (10.0, 1.0 / 60.0);
 
 const VIEWS: [(View, &str, &str); 5] = [
     (View::Ink, "Ink", "The effect as the game shows it."),
@@ -42,6 +45,8 @@ struct Controls {
     running: Vec<Gd<Control>>,
     view: Gd<OptionButton>,
     motion: Gd<OptionButton>,
+    timeline: Gd<HSlider>,
+    clock: Gd<Label>,
 }
 
 /// Plays the edited scene's fluid. The editor adds it by itself.
@@ -50,6 +55,8 @@ struct Controls {
 struct FluidEditorPreview {
     controls: Option<Controls>,
     playing: bool,
+    /// The moment that the timeline has been dragged to since the last frame.
+    sought: Option<f64>,
     base: Base<EditorPlugin>,
 }
 
@@ -68,13 +75,13 @@ impl FluidEditorPreview {
 
     #[func]
     fn _clear(&mut self) {
-        change_state(PreviewState::next_round);
-        for node in edited_nodes().into_iter().filter(|node| preview::state_for(node).is_some()) {
-            if let Ok(mut controller) = node.try_cast::<FluidSimulationController>() {
-                controller.call("clear", &[]);
-                controller.queue_redraw();
-            }
-        }
+        restart();
+    }
+
+    #[func]
+    fn _seek(&mut self, seconds: f64) {
+        (self.sought, self.playing) = (Some(seconds), false);
+        self.show_state();
     }
 
     #[func]
@@ -102,18 +109,25 @@ impl IEditorPlugin for FluidEditorPreview {
         let mut play = self.button("Play", "Play", "Plays or pauses the scene's fluid.", "_play_or_pause");
         play.set_text("Fluid");
         let stop = self.button("Stop", "Stop", "Ends the fluid's preview.", "_stop");
-        let clear = self.button("Clear", "Clear", "Removes the ink, and replays timed brushes.", "_clear");
+        let clear = self.button("Clear", "Clear", "Starts again, without any ink.", "_clear");
         let view = self.menu("View", "What is shown of the fluid.", &VIEWS);
         let motion = self.menu("Motion", "What moves the brushes.", &MOTIONS);
-        let running: Vec<Gd<Control>> =
-            vec![stop.upcast(), clear.upcast(), view.clone().upcast(), motion.clone().upcast()];
+        let (timeline, clock) = (self.timeline(), Label::new_alloc());
+        let running: Vec<Gd<Control>> = vec![
+            stop.upcast(),
+            clear.upcast(),
+            view.clone().upcast(),
+            motion.clone().upcast(),
+            timeline.clone().upcast(),
+            clock.clone().upcast(),
+        ];
         let mut bar = HBoxContainer::new_alloc();
         bar.set_name("FluidPreview");
         bar.hide();
         bar.add_child(&play);
         running.iter().for_each(|control| bar.add_child(control));
         self.base_mut().add_control_to_container(CustomControlContainer::CANVAS_EDITOR_MENU, &bar);
-        self.controls = Some(Controls { bar, play, running, view, motion });
+        self.controls = Some(Controls { bar, play, running, view, motion, timeline, clock });
         self.show_state();
     }
 
@@ -134,18 +148,22 @@ impl IEditorPlugin for FluidEditorPreview {
         if preview::current().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
             self._stop();
         }
-        let Some(Controls { bar, view, motion, .. }) = &mut self.controls else { return };
+        let Some(Controls { bar, view, motion, timeline, clock, .. }) = &mut self.controls else { return };
         bar.set_visible(has_fluid);
         // The toolbar is out of sight while another main screen is shown.
         let plays = self.playing && bar.is_visible_in_tree();
+        let brushes = nodes.into_iter().flat_map(Gd::try_cast::<FluidBrushNode>);
+        let longest = brushes.map(|brush| brush.bind().emission_time()).fold(0.0, f64::max);
+        let sought = self.sought.take().inspect(|moment| seek(*moment, longest + REST));
         change_state(|preview| {
-            let brushes = nodes.into_iter().flat_map(Gd::try_cast::<FluidBrushNode>);
-            let longest = brushes.map(|brush| brush.bind().emission_time()).fold(0.0, f64::max);
             let delta = if plays { delta.min(fluid_sim::ink::LONGEST_FRAME.into()) } else { 0.0 };
             preview.advance(delta, longest + REST);
+            preview.is_even &= !plays;
             (preview.view, preview.motion) = (chosen(view, &VIEWS), chosen(motion, &MOTIONS));
+            timeline.set_value_no_signal(preview.time);
+            clock.set_text(&format!("{:.2} s", preview.time));
         });
-        if plays {
+        if plays || sought.is_some() {
             self._redraw(0);
         }
     }
@@ -160,6 +178,20 @@ impl FluidEditorPreview {
         set_icon(&mut button, icon);
         button.connect("pressed", &self.base().callable(method));
         button
+    }
+
+    fn timeline(&self) -> Gd<HSlider> {
+        let mut slider = HSlider::new_alloc();
+        slider.set_name("Timeline");
+        slider.set_tooltip_text("The seconds since the effect began. Drag it to see any moment.");
+        slider.set_max(TIMELINE.0);
+        slider.set_step(TIMELINE.1);
+        slider.set_custom_minimum_size(
+            Vector2::new(140.0, 0.0) * EditorInterface::singleton().get_editor_scale(),
+        );
+        slider.set_v_size_flags(godot::classes::control::SizeFlags::SHRINK_CENTER);
+        slider.connect("value_changed", &self.base().callable("_seek"));
+        slider
     }
 
     fn menu<T>(&self, name: &str, tooltip: &str, choices: &[(T, &str, &str)]) -> Gd<OptionButton> {
@@ -198,6 +230,26 @@ fn change_state(change: impl FnOnce(&mut PreviewState)) {
     }
 }
 
+/// Empties the previewed nodes, and sets the clock back to 0.
+fn restart() {
+    change_state(PreviewState::restart);
+    rejoin();
+}
+
+/// Runs the preview up to `moment`, from the start if that has passed.
+fn seek(moment: f64, round_length: f64) {
+    let Some((_, PreviewState { time, is_even, .. })) = preview::current() else { return };
+    let goes_on = is_even && time <= moment;
+    if !goes_on {
+        restart();
+    }
+    for _ in 0..((moment - if goes_on { time } else { 0.0 }) / TIMELINE.1).round() as u32 {
+        change_state(|preview| preview.advance(TIMELINE.1, round_length));
+        crate::systems::ink::run_previewed_frame();
+    }
+    change_state(|preview| preview.is_even = true);
+}
+
 /// Has the edited nodes start or stop running, as the preview has begun or ended.
 fn rejoin() {
     for node in edited_nodes() {
@@ -205,6 +257,7 @@ fn rejoin() {
             mut it @ FluidSimulationController => it.bind_mut().rejoin(),
             mut it @ FluidBrushNode => it.bind_mut().rejoin(),
             mut it @ FluidEffectNode => it.bind_mut().rejoin(),
+            mut it @ FluidStain2D => it.bind_mut().rejoin(),
             mut it @ GroupNoiseCaptureViewport => it.bind_mut().rejoin(),
         }
     }

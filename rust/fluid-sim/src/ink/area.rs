@@ -33,6 +33,12 @@ impl Area {
         Self { origin: transform.transform_point2(self.origin + 0.5 * self.size) - half, size: 2.0 * half }
     }
 
+    /// Whether the two share any point.
+    pub fn overlaps(self, other: Self) -> bool {
+        other.origin.cmple(self.origin + self.size).all()
+            && self.origin.cmple(other.origin + other.size).all()
+    }
+
     /// The nearest area whose corner is on a whole texel, so that moving it never resamples the ink.
     pub fn snapped(self, texels: UVec2) -> Self {
         let texel = self.size / texels.as_vec2();

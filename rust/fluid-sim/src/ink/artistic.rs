@@ -37,6 +37,11 @@ pub fn gravity(dial: f32) -> f32 {
     4.0 * dial
 }
 
+/// The acceleration of turbulence over the size of its eddies. At 1 it matches a torch's buoyancy.
+pub fn turbulence(dial: f32) -> f32 {
+    40.0 * dial
+}
+
 /// The fluid's acceleration under a brush, per unit of the brush's speed. Much more than the default tears a
 /// stroke into separate vortices.
 pub fn pull(force_scale: f32, add_scale: f32) -> f32 {

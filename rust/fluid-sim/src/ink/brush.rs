@@ -205,6 +205,12 @@ pub struct BrushInput {
     pub paint: Option<Paint>,
     /// The temperature that it gives the fluid; 0 leaves that alone.
     pub temperature: f32,
+    /// The fuel that it fills the fluid with.
+    pub fuel: f32,
+    /// How far its strength dips at random, from 0 to 1.
+    pub flicker: f32,
+    /// Whether it belongs to another effect, and only passes through this one.
+    pub is_visitor: bool,
     /// The pull of its motion.
     pub push: Push,
     /// Its jet.
@@ -216,6 +222,11 @@ pub struct BrushInput {
 }
 
 impl BrushInput {
+    /// Whether its touch keeps a simulation awake. A visitor that only pushes or erases does not.
+    pub fn wakes(&self) -> bool {
+        !self.is_visitor || self.fuel > 0.0 || self.paint.is_some_and(|paint| paint.color.w > 0.0)
+    }
+
     /// A round brush of ink that never fades, and that does not push.
     pub fn round(contact: Contact, centre: Vec2, radius: f32, color: Vec4) -> Self {
         let paint = Paint {
@@ -240,6 +251,9 @@ impl BrushInput {
             uniform: false,
             paint: Some(paint),
             temperature: 0.0,
+            fuel: 0.0,
+            flicker: 0.0,
+            is_visitor: false,
             push: Push::default(),
             spray: None,
             quality: 150,

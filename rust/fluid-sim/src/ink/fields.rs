@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use fluid_gpu::{Binding, BufferUsage, Change, Descriptor, Format, Id, Recording};
 use fluid_shaders::ink::Kernel;
 use fluid_shaders::ink::shared::{INK_MARKS, Job, MAX_TILES};
-use glam::UVec2;
+use glam::{UVec2, UVec4, Vec4};
 
 use crate::ink::{LISTED_PROGRAMS, Layout, PLAIN_PROGRAMS, tiles};
 
@@ -141,22 +141,31 @@ impl Fields {
         if matches!(texture, Texture::Ink | Texture::MovedInk) { self.corner() } else { self.corner() / 2 }
     }
 
+    /// The corner and the size of one of its fields in that field's texture.
+    pub fn rect_of(&self, texture: Texture) -> Vec4 {
+        UVec4::from((self.corner_of(texture), self.layout.size_of(texture))).as_vec4()
+    }
+
+    /// The textures that last from one step to the next, while it is on an `odd` step.
+    pub(crate) fn lasting(odd: bool) -> [Texture; 4] {
+        ["ink", "velocity", "fade", "cargo"].map(|name| Texture::ALL[place_of(name, odd)])
+    }
+
+    /// Where its part of the grid buffer starts, in bytes.
+    pub(crate) fn grid_offset(&self) -> u32 {
+        self.slot.map_or(0, |slot| size_of::<f32>() as u32 * slot.grid_start)
+    }
+
     /// Copies all that lasts from one step to the next into fields of the same layout. Each of the two is given
     /// with whether it is on an odd step.
     pub(crate) fn copy(recording: &mut Recording, [from, to]: [(Self, bool); 2]) {
-        for name in ["ink", "velocity", "fade", "cargo"] {
-            let [source, target] = [from, to].map(|(fields, odd)| {
-                let texture = Texture::ALL[place_of(name, odd)];
-                (fields.texture(texture).into(), fields.corner_of(texture).extend(0))
-            });
-            recording.copy_texture(
-                source,
-                target,
-                from.0.layout.size_of(Texture::ALL[place_of(name, false)]).extend(1),
-            );
+        for (source, target) in Self::lasting(from.1).into_iter().zip(Self::lasting(to.1)) {
+            let place =
+                |fields: Self, texture| (fields.texture(texture).into(), fields.corner_of(texture).extend(0));
+            let size = from.0.layout.size_of(source).extend(1);
+            recording.copy_texture(place(from.0, source), place(to.0, target), size);
         }
-        let [source, target] =
-            [from.0, to.0].map(|it| (it.grid().into(), it.slot.map_or(0, |slot| 4 * slot.grid_start)));
+        let [source, target] = [from.0, to.0].map(|it| (it.grid().into(), it.grid_offset()));
         recording.copy_buffer(source, target, from.0.layout.grid_bytes() as u32);
         Texture::SHOWN.into_iter().for_each(|texture| recording.note(to.0.texture(texture), Change::Painted));
     }

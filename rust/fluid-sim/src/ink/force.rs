@@ -5,13 +5,16 @@ use std::sync::Arc;
 use fluid_shaders::ink::shared::{self, *};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
-use crate::ink::Picture;
 use crate::ink::area::half_box;
 use crate::ink::bins::Bins;
 use crate::ink::segments::Sheet;
+use crate::ink::{Area, Picture};
 
 /// How many strengths describe a field from its centre to its edge.
 pub const PROFILE_SAMPLES: usize = shared::PROFILE_SAMPLES as usize;
+
+/// The size of eddies that are fitted to a shape, over its shorter side.
+const FITTED_EDDIES: f32 = 0.25;
 
 /// Where a field acts, in its own pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +42,8 @@ pub enum ForceMode {
     Path(Arc<PathTable>, Affine2),
     /// Down the brightness of a picture that fills the shape.
     Texture(Picture),
+    /// In eddies of this many of the shape's pixels; 0 fits them to the shape.
+    Turbulence(f32),
 }
 
 /// A force field over one shape, in one frame.
@@ -54,6 +59,8 @@ pub struct ForceInput {
     pub strength: f32,
     /// The same for circling; positive is clockwise with y down.
     pub vortex: f32,
+    /// The share of the way from its outline to its centre over which it fades in.
+    pub softness: f32,
     /// Multiplies both, from the centre to the edge.
     pub profile: Option<Arc<[f32; PROFILE_SAMPLES]>>,
 }
@@ -97,10 +104,26 @@ impl ForceInput {
         matches!(self.mode, ForceMode::Radial | ForceMode::Texture(_)) && self.strength != 0.0
     }
 
-    /// Writes the field and files it in `bins`. `None` if it is flat, off the area or out of slots.
-    pub(crate) fn write(&self, sheet: &mut Sheet, bins: &mut Bins) -> Option<()> {
-        let area = sheet.area;
-        let (shape, size, half, transform) = match (self.shape, &self.mode) {
+    /// The same field in the space that `to_domain` leads to from its own domain.
+    pub fn carried(&self, to_domain: Affine2) -> Self {
+        let mode = match &self.mode {
+            ForceMode::Direction(direction) => ForceMode::Direction(to_domain.transform_vector2(*direction)),
+            ForceMode::Path(table, place) => ForceMode::Path(table.clone(), to_domain * *place),
+            other => other.clone(),
+        };
+        let vortex = self.vortex * to_domain.matrix2.determinant().signum();
+        Self { transform: to_domain * self.transform, mode, vortex, profile: self.profile.clone(), ..*self }
+    }
+
+    /// The box around it in the domain, unless it acts everywhere.
+    pub fn bounds(&self) -> Option<Area> {
+        self.outline()
+            .map(|(_, _, half, transform)| Area { origin: -half, size: 2.0 * half }.bounds(transform))
+    }
+
+    /// The shape and the size as the kernels take them, half the box around it, and the way from there to the domain.
+    fn outline(&self) -> Option<(u32, Vec2, Vec2, Affine2)> {
+        Some(match (self.shape, &self.mode) {
             (ForceShape::Circle(radius), _) => (0, Vec2::splat(radius), Vec2::splat(radius), self.transform),
             (ForceShape::Rectangle(size), _) => (SHAPE_RECTANGLE, 0.5 * size, 0.5 * size, self.transform),
             (ForceShape::Capsule(radius, height), _) => {
@@ -118,11 +141,15 @@ impl ForceInput {
                 table.half_size,
                 *place * Affine2::from_translation(table.centre),
             ),
-            (ForceShape::Unbounded, _) => {
-                let half = 0.5 * area.size;
-                (SHAPE_EVERYWHERE, half, half, Affine2::from_translation(area.origin + half))
-            }
-        };
+            (ForceShape::Unbounded, _) => return None,
+        })
+    }
+
+    /// Writes the field and files it in `bins`. `None` if it is flat, off the area or out of slots.
+    pub(crate) fn write(&self, sheet: &mut Sheet, bins: &mut Bins) -> Option<()> {
+        let (area, half) = (sheet.area, 0.5 * sheet.area.size);
+        let everywhere = (SHAPE_EVERYWHERE, half, half, Affine2::from_translation(area.origin + half));
+        let (shape, size, half, transform) = self.outline().unwrap_or(everywhere);
         let frame = transform.matrix2 * Mat2::from_diagonal(half);
         let centre = area.place(transform.translation);
         let reach = half_box(frame) / area.unit();
@@ -137,15 +164,16 @@ impl ForceInput {
             shape,
             strength: self.strength,
             vortex: self.vortex,
+            rim: 1.0 - self.softness.max(1e-3),
             ..Default::default()
         };
-        self.set_mode(sheet, &mut force)?;
+        self.set_mode(sheet, &mut force, half)?;
         force.profile = self.profile.as_ref().map_or(0, |profile| sheet.frame.push_all(&profile[..]));
         bins.add(sheet.frame.push(&force), centre - reach, centre + reach);
         Some(())
     }
 
-    fn set_mode(&self, sheet: &mut Sheet, force: &mut Force) -> Option<()> {
+    fn set_mode(&self, sheet: &mut Sheet, force: &mut Force, half: Vec2) -> Option<()> {
         let area = sheet.area;
         match &self.mode {
             ForceMode::None => {}
@@ -153,6 +181,11 @@ impl ForceInput {
             ForceMode::Direction(direction) => {
                 force.mode = FORCE_DIRECTION;
                 force.direction = direction.normalize_or_zero();
+            }
+            ForceMode::Turbulence(size) => {
+                let scale = self.transform.matrix2.determinant().abs().sqrt();
+                let size = if *size > 0.0 { *size } else { 2.0 * FITTED_EDDIES * half.min_element() };
+                (force.mode, force.direction.x) = (FORCE_TURBULENCE, (size * scale).max(1.0) / area.unit());
             }
             ForceMode::Texture(picture) => {
                 force.mode = FORCE_TEXTURE;

@@ -9,6 +9,7 @@ use glam::UVec2;
 
 use crate::ink::batch::Batches;
 use crate::ink::bins::Bins;
+use crate::ink::summary::Request;
 use crate::ink::tiles::Tiled;
 use crate::ink::{Fields, PICTURE_SLOTS, Probe, Texture, TextureId, fields};
 
@@ -58,6 +59,7 @@ pub struct Frame {
     pub(crate) moves: Vec<[(Fields, bool); 2]>,
     pub(crate) batches: Batches,
     pub(crate) probes: Vec<Probe>,
+    pub(crate) summaries: Vec<Request>,
     pub(crate) bins: Bins,
 }
 
@@ -88,10 +90,10 @@ impl Dispatch {
     /// What a binding of group 1 or 2 stands for.
     fn bound_to(&self, binding: &Binding) -> Resource {
         match &self.extra {
+            Extra::Old(old, odd) if binding.group != fields::GROUP => old.bound_to(binding, *odd).into(),
             _ if binding.group == fields::GROUP || binding.kind == BindingKind::Buffer => {
                 self.fields.bound_to(binding, self.odd).into()
             }
-            Extra::Old(old, odd) => old.bound_to(binding, *odd).into(),
             Extra::Pictures(pictures) if pictures[binding.binding as usize] != TextureId::default() => {
                 Resource::Texture { handle: pictures[binding.binding as usize].0, decodes_srgb: false }
             }
@@ -126,6 +128,7 @@ impl Frame {
             recording.timestamp("fluid_fx:end");
         }
         self.record_probes(recording);
+        self.summaries.drain(..).for_each(|request| request.record(recording));
         self.input.clear();
         self.stages.iter_mut().for_each(Vec::clear);
         self.batches.clear();

@@ -10,7 +10,7 @@ pub const MIN_SIDE: u32 = 4;
 /// The longest side of either: the largest texture that Vulkan guarantees.
 pub const MAX_SIDE: u32 = 4096;
 /// The most cells of a flow grid. Its buffer then just fits the 128 MiB that Vulkan guarantees.
-pub const MAX_FLOW_CELLS: u32 = 2_300_000;
+pub const MAX_FLOW_CELLS: u32 = 2_200_000;
 
 /// With fewer cells, listing the tiles costs about as much as skipping them saves.
 const MIN_TILED_CELLS: u32 = 500_000;
@@ -41,6 +41,13 @@ impl Layout {
         Self { ink, flow: flow.clamp(UVec2::splat(MIN_SIDE), UVec2::splat(MAX_SIDE)) }
     }
 
+    /// Whether [`Self::new`] could have given it. That rounds each side, and so may pass the count of cells a little.
+    pub(crate) fn is_within_limits(self) -> bool {
+        let sides = [self.ink, self.flow].map(|size| size.to_array());
+        sides.as_flattened().iter().all(|side| (MIN_SIDE..=MAX_SIDE).contains(side))
+            && (self.flow - 1).element_product() <= MAX_FLOW_CELLS
+    }
+
     /// The size of one of its textures.
     pub fn size_of(self, texture: Texture) -> UVec2 {
         match texture {
@@ -68,6 +75,11 @@ impl Layout {
     /// The first level of at most 2 by 2 cells.
     pub(crate) fn top_level(self) -> u32 {
         self.flow.max_element().next_power_of_two().ilog2() - 1
+    }
+
+    /// Where the states of its tiles start in the grid buffer.
+    pub(crate) fn tile_states(self) -> i32 {
+        (self.grid_bytes() / size_of::<f32>()) as i32
     }
 
     /// The values in one plane of the grid buffer.

@@ -32,6 +32,7 @@ pub static LISTED_PROGRAMS: &[Program] = PROGRAMS.split_at(Kernel::ClearListed a
 enum Part {
     Fill,
     Solids,
+    Reaction,
     Advection,
     Viscosity,
     /// Its passes count on through all V-cycles.
@@ -96,7 +97,7 @@ impl Pass {
         match self.kernel {
             Kernel::AdvectFlow | Kernel::AdvectFlowTextured => Some(Tiled::AdvectFlow),
             Kernel::Viscosity => Some(Tiled::Viscosity),
-            Kernel::Divergence => Some(Tiled::Divergence),
+            Kernel::React | Kernel::Divergence => Some(Tiled::Divergence),
             Kernel::Project => Some(Tiled::Project),
             Kernel::AdvectInk | Kernel::FinishInk | Kernel::FinishInkTextured => Some(Tiled::Ink),
             Kernel::Rest => Some(Tiled::Rest),
@@ -116,7 +117,7 @@ impl Pass {
         use Kernel::*;
         matches!(
             self.kernel,
-            Clear | AdvectFlow | AdvectFlowTextured | Project | FinishInk | FinishInkTextured
+            Clear | React | AdvectFlow | AdvectFlowTextured | Project | FinishInk | FinishInkTextured
         )
     }
 }
@@ -205,6 +206,11 @@ impl<'a> Passes<'a> {
             plane = PLANE_STATE;
         }
         self.odd = !self.odd;
+    }
+
+    /// Stirs and burns, ahead of a time step.
+    pub fn react(&mut self) {
+        self.then(Pass::new(Kernel::React, self.fields.layout.flow, (Part::Reaction, 0)));
     }
 
     /// Marks the cells that obstacles fill. `place_solids.wgsl` explains the arguments.
@@ -378,6 +384,7 @@ fn listed(kernel: Kernel) -> Kernel {
 /// The build of a kernel that knows of solids.
 fn among_solids(kernel: Kernel) -> Kernel {
     match kernel {
+        Kernel::React => Kernel::ReactSolids,
         Kernel::AdvectFlow => Kernel::AdvectFlowSolids,
         Kernel::AdvectFlowTextured => Kernel::AdvectFlowTexturedSolids,
         Kernel::Viscosity => Kernel::ViscositySolids,

@@ -75,6 +75,7 @@ impl Stroke {
             flags: flag(input.uniform, BRUSH_UNIFORM),
             hardness: input.hardness,
             temperature: input.temperature,
+            fuel: input.fuel,
             // A texture's eddies are as small as its features, not as large as the whole of it.
             radius: if input.stamp.is_some() { radius.min(0.04) } else { radius },
             pull: input.push.pull,

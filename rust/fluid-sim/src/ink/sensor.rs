@@ -7,8 +7,8 @@ use fluid_shaders::ink::shared::{self, READING_WORDS, REPORT_HEADER, Sensor};
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use parking_lot::Mutex;
 
-use crate::ink::Outline;
 use crate::ink::segments::Sheet;
+use crate::ink::{Outline, Summary};
 
 /// The most sensors that one simulation reads in a frame.
 pub const MAX_SENSORS: usize = shared::MAX_SENSORS as usize;
@@ -31,6 +31,8 @@ pub struct Reading {
     pub ink: Vec4,
     /// In the domain's pixels per second.
     pub velocity: Vec2,
+    /// The temperature.
+    pub temperature: f32,
 }
 
 /// What has come back from the GPU.
@@ -43,6 +45,9 @@ pub(crate) struct Mailbox {
     pub readings: Vec<Reading>,
     /// The latest step whose active tiles were counted, and their count.
     pub active_tiles: (u32, u32),
+    /// The latest copy for scripts, and the number of its request. Answers to earlier ones are dropped.
+    pub summary: Option<Summary>,
+    pub summarized_at: u32,
 }
 
 /// A request to read a report buffer once the frame has run, without waiting for it.
@@ -86,8 +91,9 @@ impl Probe {
             let each = report_bytes(1) - report_bytes(0);
             let values = report.get(report_bytes(0)..).unwrap_or_default().chunks_exact(each);
             let reading = |(key, bytes): (&u64, &[u8])| {
-                let [r, g, b, a, x, y]: [f32; READING_WORDS as usize] = bytemuck::pod_read_unaligned(bytes);
-                Reading { key: *key, ink: Vec4::new(r, g, b, a), velocity: Vec2::new(x, y) }
+                let [r, g, b, a, x, y, temperature]: [f32; READING_WORDS as usize] =
+                    bytemuck::pod_read_unaligned(bytes);
+                Reading { key: *key, ink: Vec4::new(r, g, b, a), velocity: Vec2::new(x, y), temperature }
             };
             mailbox.read_at = self.serial;
             mailbox.readings.clear();

@@ -1,6 +1,6 @@
 //! The physical settings of a simulation. Lengths are in area units, times in seconds.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 const LONGEST_STEP: f32 = 1.0 / 45.0;
 
@@ -19,6 +19,49 @@ pub enum Edge {
     Inflow(f32),
     /// It is joined to the opposite edge, which must wrap too.
     Wrap,
+}
+
+/// Noise that stirs the fluid wherever it holds ink or heat.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Turbulence {
+    /// Its acceleration over the size of its eddies; 0 for none.
+    pub strength: f32,
+    /// The size of its largest eddies.
+    pub size: f32,
+}
+
+/// How fuel burns.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Combustion {
+    /// It burns above this temperature.
+    pub ignition: f32,
+    /// The rate at which it then burns.
+    pub rate: f32,
+    /// How fast a flame spreads through it.
+    pub flame_speed: f32,
+    /// The temperature that a unit of it gives.
+    pub heat: f32,
+    /// The area that a unit of it adds to each unit of area.
+    pub expansion: f32,
+    /// The rate at which it vanishes unburnt.
+    pub decay: f32,
+    /// The straight colour of its smoke, and the density that a unit of it gives.
+    pub smoke: Vec4,
+    /// The fade rate of that smoke.
+    pub smoke_fade: f32,
+}
+
+/// The fog that fills an area which is left alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ambient {
+    /// Its straight colour, and its mean density; 0 for none.
+    pub color: Vec4,
+    /// The rate at which the ink returns to it.
+    pub recovery: f32,
+    /// How far its density strays from the mean, from 0 to 1.
+    pub variation: f32,
+    /// The size of its patches, in the domain's pixels.
+    pub size: f32,
 }
 
 /// How a simulation's fluid behaves. The default is an ideal fluid in a box, with no artistic term.
@@ -58,6 +101,14 @@ pub struct Settings {
     pub weight: Vec2,
     /// The velocity of the air that is left alone. Between walls it can only drag the ink.
     pub wind: Vec2,
+    /// Its turbulence.
+    pub turbulence: Turbulence,
+    /// How its fuel burns.
+    pub combustion: Combustion,
+    /// Its fog.
+    pub ambient: Ambient,
+    /// Picks the turbulence, the flicker and the fog's patches. At 0 each start picks anew.
+    pub seed: u32,
     /// Puts the pressure in the velocity texture's alpha, instead of the temperature.
     pub shows_pressure: bool,
     /// Ink up to this density does not keep the simulation awake.
@@ -90,6 +141,10 @@ impl Default for Settings {
             cooling: 0.0,
             weight: Vec2::ZERO,
             wind: Vec2::ZERO,
+            turbulence: Turbulence::default(),
+            combustion: Combustion::default(),
+            ambient: Ambient::default(),
+            seed: 0,
             shows_pressure: false,
             visible_above: 0.0,
             longest_step: LONGEST_STEP,

@@ -30,6 +30,11 @@ pub(crate) struct Placing {
 }
 
 impl Solids {
+    /// Whether the last frame had any.
+    pub fn exist(&self) -> bool {
+        self.has_terrain || self.has_others
+    }
+
     /// The frame lasts `delta` seconds.
     pub fn write(
         &mut self,
@@ -38,7 +43,7 @@ impl Solids {
         obstacles: &[ObstacleInput],
         delta: f32,
     ) -> Placing {
-        let (area, had_solids) = (sheet.area, self.has_terrain || self.has_others);
+        let (area, had_solids) = (sheet.area, self.exist());
         if obstacles.is_empty() && !had_solids {
             self.terrain = None;
             return Placing::default();
@@ -59,7 +64,7 @@ impl Solids {
         }
         let others_table = table_of(false);
         let had_others = std::mem::replace(&mut self.has_others, others_table != 0);
-        let has_solids = self.has_terrain || self.has_others;
+        let has_solids = self.exist();
         let is_current = is_kept && !had_others && !self.has_others;
         Placing {
             has_solids,

@@ -67,6 +67,7 @@ pub(crate) fn allows_skipping(settings: &Settings, call: &Call, step: &Step, box
     let is_still = |edge: &Edge| matches!(edge, Edge::Open | Edge::Slip | Edge::NoSlip);
     settings.skips_tiles
         && !settings.shows_pressure
+        && (step.ambient.w, step.ambient_share) == (0.0, 0.0)
         && settings.edges.iter().all(is_still)
         && (step.wind, step.gust, call.scroll_shift, call.scroll_scale)
             == (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO, Vec2::ONE)
@@ -147,6 +148,11 @@ impl Tiling {
         self.phase = phase;
         let had_skipped = std::mem::replace(&mut self.has_skipped, plan != Plan::Plain);
         if plan == Plan::Plain && had_skipped { Plan::Resume } else { plan }
+    }
+
+    /// Whether the last step left tiles out, whose fields are then out of date.
+    pub fn has_skipped(&self) -> bool {
+        self.has_skipped
     }
 
     /// Whether the count of the last step, which had this `serial`, should be read back.

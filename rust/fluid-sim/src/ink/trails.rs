@@ -16,24 +16,40 @@ pub(crate) struct Trails {
     /// By the brush's key, with the last round that had it.
     known: HashMap<(u64, u32), (Trail, u32)>,
     round: u32,
-    /// Whether the next round starts every stroke anew.
-    is_lifted: bool,
+    /// What the next round takes every stroke for, if the way that it came is not to be painted.
+    restart: Option<Restart>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Restart {
+    New,
+    /// It has rested where it is now.
+    Resting,
 }
 
 impl Trails {
     pub fn lift(&mut self) {
         self.known.clear();
-        self.is_lifted = true;
+        self.restart.get_or_insert(Restart::New);
+    }
+
+    /// Has every stroke go on from where it is in the next round, without the extra ink of a first stamp.
+    pub fn resume(&mut self) {
+        self.known.clear();
+        self.restart = Some(Restart::Resting);
     }
 
     /// Moves on by `delta` seconds, visits the path of each brush that is down, and forgets those that are gone.
     pub fn follow(&mut self, brushes: &[BrushInput], delta: f32, mut visit: impl FnMut(&BrushInput, Path)) {
         self.round = self.round.wrapping_add(1);
-        let is_lifted = std::mem::take(&mut self.is_lifted);
+        let restart = self.restart.take();
         for brush in brushes {
-            let new = || match brush.came_from.filter(|_| !is_lifted) {
-                Some(pivot) => (Trail::arriving(brush, pivot), 0),
-                None => (Trail::new(brush), 0),
+            let new = || match (restart, brush.came_from) {
+                (Some(Restart::Resting), _) if matches!(brush.contact, Contact::Stroke(_)) => {
+                    (Trail::arriving(brush, brush.pose.pivot), 0)
+                }
+                (None, Some(pivot)) => (Trail::arriving(brush, pivot), 0),
+                _ => (Trail::new(brush), 0),
             };
             let (trail, seen) = self.known.entry(brush.key).or_insert_with(new);
             *seen = self.round;

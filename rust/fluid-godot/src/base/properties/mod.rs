@@ -1,4 +1,4 @@
-//! Declares a node whose exported properties refuse bad values.
+//! Declares a node or a resource whose exported properties refuse bad values.
 
 mod collections;
 
@@ -274,7 +274,7 @@ macro_rules! checked_class {
                                 $crate::base::properties::let_go(self, old);
                                 $crate::base::properties::show_change(self, is_mode);
                             }
-                            Err((kind, message)) => self.diagnostics.report(&self.base(), stringify!($name), kind, message),
+                            Err((kind, message)) => self.diagnostics.report_on(&self.to_gd().upcast(), stringify!($name), kind, message),
                         }
                     }
                 )*
@@ -293,21 +293,25 @@ pub fn let_go<T: godot::obj::WithBaseField, V>(object: &mut T, value: V) {
     }
 }
 
-/// Brings the editor's warnings, gizmo and inspector up to date with a changed property.
+/// Has a resource emit `changed`, and brings the editor's warnings, gizmo and inspector up to date with a property.
 pub fn show_change<T>(object: &mut T, is_mode: bool)
 where
-    T: godot::obj::WithBaseField<Base: Inherits<Node>>,
+    T: godot::obj::WithBaseField<Base: Inherits<Object>>,
 {
-    if !godot::classes::Engine::singleton().is_editor_hint() {
+    let is_editor = godot::classes::Engine::singleton().is_editor_hint();
+    if !(is_editor || T::inherits::<Resource>()) {
         return;
     }
     let base = object.base_mut();
-    let mut node = base.clone().upcast::<Node>();
-    node.update_configuration_warnings();
-    if is_mode {
-        node.notify_property_list_changed();
+    let mut object = base.clone().upcast::<Object>();
+    match_class! { object.clone(),
+        mut node @ Node => node.update_configuration_warnings(),
+        mut resource @ Resource => resource.emit_changed(),
     }
-    if let Ok(mut item) = node.try_cast::<godot::classes::CanvasItem>() {
+    if is_mode && is_editor {
+        object.notify_property_list_changed();
+    }
+    if let Ok(mut item) = object.try_cast::<godot::classes::CanvasItem>() {
         item.queue_redraw();
     }
 }

@@ -53,6 +53,8 @@ pub struct Motion {
 #[derive(Default)]
 pub struct Track {
     last: Option<(u64, Placement)>,
+    /// The same in an earlier frame, as one frame may look more than once.
+    earlier: Option<(u64, Placement)>,
     arrival: Arrival,
 }
 
@@ -124,7 +126,7 @@ impl Track {
         }
         if self.arrival.is_recent() {
             // What is left of its way here pushes nothing.
-            self.last = None;
+            (self.last, self.earlier) = (None, None);
             return Motion { now: placed.transform, before: None };
         }
         self.follow(frame, placed)
@@ -137,7 +139,8 @@ impl Track {
             let flipped = last.transform.matrix2.determinant() * now.matrix2.determinant() <= 0.0;
             seen + 1 == frame && last.resets == placed.resets && !flipped
         };
-        let before = self.last.replace((frame, placed)).filter(moved).map(|(_, last)| last.transform);
+        self.earlier = self.last.replace((frame, placed)).filter(|(seen, _)| *seen != frame).or(self.earlier);
+        let before = self.earlier.filter(moved).map(|(_, last)| last.transform);
         Motion { now, before }
     }
 }

@@ -1,9 +1,9 @@
-//! The controllers, brushes and effects under one parent, which act on each other.
+//! The controllers, brushes and effects under one parent, which act on each other, and those controllers' children.
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
-use fluid_sim::ink::{Contact, Frame};
+use fluid_sim::ink::{BrushInput, Contact, Frame};
 use godot::classes::Viewport;
 use godot::prelude::*;
 
@@ -12,27 +12,12 @@ use super::capture::GroupNoiseCaptureViewport;
 use super::controller::{Domain, FluidSimulationController};
 use super::effect::FluidEffectNode;
 use super::pairs::Pairs;
-use super::{Turn, group_under, ink};
+use super::{Member, Turn, ink};
 use crate::base::watch::Watch;
 use crate::scene::reads;
 
 /// With fewer controllers, every brush is asked about each.
 const MANY_CONTROLLERS: usize = 3;
-
-/// A node that takes part in an effect.
-#[derive(Clone, PartialEq)]
-pub enum Member {
-    Controller(Gd<FluidSimulationController>),
-    Brush(Gd<FluidBrushNode>),
-    Effect(Gd<FluidEffectNode>),
-    Capture(Gd<GroupNoiseCaptureViewport>),
-}
-
-/// A node's place in its group, from entering the tree to leaving it.
-pub struct Membership {
-    group: Rc<Group>,
-    id: InstanceId,
-}
 
 pub struct Group {
     parent: InstanceId,
@@ -45,6 +30,8 @@ pub struct Group {
     has_changed_brush: Cell<bool>,
     /// Whether it is among those that the next frame visits.
     scheduled: Cell<bool>,
+    /// Whether it is among those that catch up before it.
+    pub(super) is_behind: Cell<bool>,
 }
 
 /// It is borrowed for `bind_mut`, since cloning a `Gd` takes two locks.
@@ -62,58 +49,45 @@ struct Roster {
     is_stale: Cell<bool>,
 }
 
-impl Member {
-    fn node(&self) -> Gd<Node> {
-        match self {
-            Self::Controller(node) => node.clone().upcast(),
-            Self::Brush(node) => node.clone().upcast(),
-            Self::Effect(node) => node.clone().upcast(),
-            Self::Capture(node) => node.clone().upcast(),
-        }
-    }
-}
-
-impl Membership {
-    /// Joins the node's siblings. `None` in the editor, but for a preview or a bake.
-    pub fn join(member: Member) -> Option<Self> {
-        let node = member.node();
-        let group = group_under(&node.get_parent().filter(|_| crate::runtime::clock::runs(&node))?);
-        let id = node.instance_id();
-        group.members.borrow_mut().push((id, member));
-        group.forget_roster();
-        let membership = Self { group, id };
-        membership.schedule();
-        Some(membership)
-    }
-
-    pub fn note_brush_change(&self) {
-        self.group.has_changed_brush.set(true);
-        self.schedule();
-    }
-
-    /// Has the group visited in the next frame.
-    pub fn schedule(&self) {
-        if !self.group.scheduled.replace(true) {
-            ink().scheduled.borrow_mut().push(self.group.clone());
-        }
-    }
-}
-
-impl Drop for Membership {
-    fn drop(&mut self) {
-        let mut members = self.group.members.borrow_mut();
-        members.retain(|(id, _)| *id != self.id);
-        self.group.forget_roster();
-        if members.is_empty() {
-            ink().groups.borrow_mut().remove(&self.group.parent);
-        }
-    }
-}
-
 impl Group {
     pub(super) fn new(parent: InstanceId) -> Self {
-        let (members, roster, moves, has_changed_brush, scheduled) = Default::default();
-        Self { parent, members, roster, moves, has_changed_brush, scheduled }
+        let (members, roster, moves, has_changed_brush, scheduled, is_behind) = Default::default();
+        Self { parent, members, roster, moves, has_changed_brush, scheduled, is_behind }
+    }
+
+    pub(super) fn add(&self, id: InstanceId, member: Member) {
+        self.members.borrow_mut().push((id, member));
+        self.forget_roster();
+    }
+
+    pub(super) fn remove(&self, id: InstanceId) {
+        let mut members = self.members.borrow_mut();
+        members.retain(|(known, _)| *known != id);
+        self.forget_roster();
+        if members.is_empty() {
+            ink().groups.borrow_mut().remove(&self.parent);
+        }
+    }
+
+    pub(super) fn note_brush_change(&self) {
+        self.has_changed_brush.set(true);
+    }
+
+    pub(super) fn is_scheduled(&self) -> bool {
+        self.scheduled.get()
+    }
+
+    pub(super) fn schedule(self: &Rc<Self>) {
+        if !self.scheduled.replace(true) {
+            ink().scheduled.borrow_mut().push(self.clone());
+        }
+    }
+
+    pub(super) fn fall_behind(self: &Rc<Self>) {
+        self.schedule();
+        if !self.is_behind.replace(true) {
+            ink().behind.borrow_mut().push(self.clone());
+        }
     }
 
     /// Plans the group's frame. Returns whether it has more to do in the next.
@@ -124,6 +98,9 @@ impl Group {
             [controller] => visit.run_alone(controller, frame, turn),
             _ => visit.run_together(frame, turn),
         };
+        if turn.catch_up.is_some() {
+            return true;
+        }
         // A capture without a controller has no effect that could sleep.
         let needed = has_work || roster.controllers.is_empty();
         turn.captures.extend(visit.present(&roster.captures).map(|capture| (capture.clone(), needed)));
@@ -131,7 +108,7 @@ impl Group {
         has_work || brushes_go_on
     }
 
-    fn forget_roster(&self) {
+    pub(super) fn forget_roster(&self) {
         self.roster.take().inspect(|roster| roster.is_stale.set(true));
     }
 
@@ -147,7 +124,11 @@ impl Group {
         // A controller and one brush need no order.
         if members.len() > 2 {
             self.moves.get_or_init(|| Watch::new(Gd::from_instance_id(self.parent), "child_order_changed"));
-            members.sort_by_cached_key(|(_, member)| member.node().get_index());
+            members.sort_by_cached_key(|(_, member)| {
+                let node = member.node();
+                let host = node.get_parent().filter(|parent| parent.instance_id() != self.parent);
+                host.map_or((node.get_index(), -1), |host| (host.get_index(), node.get_index()))
+            });
         }
         let mut roster = Roster::default();
         for (_, member) in members.iter().cloned() {
@@ -198,6 +179,9 @@ impl Visit<'_> {
         let mut node = controller.borrow_mut();
         let mut bound = node.bind_mut();
         let domain = bound.begin_frame(turn);
+        if domain.is_none() && turn.catch_up.is_some() {
+            return (true, true);
+        }
         let (mut bound, mut brushes_go_on) = (Some(bound), false);
         turn.brushes.clear();
         let mut steady = self.roster.steady.borrow_mut();
@@ -220,13 +204,15 @@ impl Visit<'_> {
             }
             let mut brush = brush.bind_mut();
             bound.take_if(|_| brush.may_run_scripts());
-            domain.iter().for_each(|domain| emit(&mut brush, domain, turn));
+            domain.iter().for_each(|domain| emit(&mut brush, domain, &mut turn.brushes));
             brushes_go_on |= brush.end_frame(Some(domain.map_or(0.0, |domain| domain.delta)));
             *steady = settled.and_then(|_| brush.as_steady());
         }
         let Some(domain) = domain else { return (true, brushes_go_on) };
-        if let Some(bound) = bound.as_mut().filter(|_| self.roster.effects.is_empty()) {
-            let intake = bound.take_input(&domain, &mut turn.brushes, false);
+        if let Some(bound) =
+            bound.as_mut().filter(|_| self.roster.effects.is_empty() && turn.visitors.is_empty())
+        {
+            let intake = bound.take_input(&domain, &mut turn.brushes, false, turn.catch_up.is_some());
             turn.forces.clear();
             return (bound.plan(&domain, intake, frame, turn), brushes_go_on);
         }
@@ -254,13 +240,18 @@ impl Visit<'_> {
             };
             elapsed = Some(domain.map_or(0.0, |domain| domain.delta).max(elapsed.unwrap_or(0.0)));
             has_work |= domain.is_none_or(|domain| {
-                pairs.iter().for_each(|pairs| pairs.list_for(&domain, &mut near));
+                pairs
+                    .iter()
+                    .for_each(|pairs| pairs.list_for(&domain.extent(), Some(domain.controller), &mut near));
                 turn.brushes.clear();
                 for mut brush in self.present(near.iter().map(|index| &brushes[*index])) {
-                    emit(&mut brush.bind_mut(), &domain, turn);
+                    emit(&mut brush.bind_mut(), &domain, &mut turn.brushes);
                 }
                 self.plan(controller, &domain, others_emit, frame, turn)
             });
+        }
+        if turn.catch_up.is_some() && elapsed.unwrap_or(0.0) == 0.0 {
+            return (true, true);
         }
         let brushes_go_on =
             self.present(brushes).fold(false, |any, mut brush| brush.bind_mut().end_frame(elapsed) | any);
@@ -276,15 +267,17 @@ impl Visit<'_> {
         frame: &mut Frame,
         turn: &mut Turn,
     ) -> bool {
+        turn.visitors.emit(domain, &mut turn.brushes);
         let Some(mut node) = self.present([controller]).next() else { return false };
         let mut bound = node.bind_mut();
-        let intake = bound.take_input(domain, &mut turn.brushes, others_emit);
+        let intake = bound.take_input(domain, &mut turn.brushes, others_emit, turn.catch_up.is_some());
         turn.forces.clear();
-        if intake.step > 0.0 && !self.roster.effects.is_empty() {
+        if intake.step > 0.0 && (!self.roster.effects.is_empty() || turn.visitors.has_effects()) {
             // An effect's texture may run a script.
             drop(bound);
             self.present(&self.roster.effects)
                 .for_each(|mut effect| effect.bind_mut().exert(domain, &mut turn.forces));
+            turn.visitors.exert(domain, &mut turn.forces);
             if !self.has(&node) {
                 return false;
             }
@@ -295,12 +288,12 @@ impl Visit<'_> {
 }
 
 /// Adds a brush's input. What it reads is only drawn for a stroke that is laid now, or for a stamp.
-fn emit(brush: &mut FluidBrushNode, domain: &Domain, turn: &mut Turn) {
+pub(super) fn emit(brush: &mut FluidBrushNode, domain: &Domain, inputs: &mut Vec<BrushInput>) {
     reads::read_if(|| {
-        let before = turn.brushes.len();
-        brush.emit(domain, &mut turn.brushes);
+        let before = inputs.len();
+        brush.emit(domain, inputs);
         let is_laid =
             |contact| contact == Contact::Stamp || (contact != Contact::Lifted && domain.delta > 0.0);
-        turn.brushes[before..].iter().any(|input| is_laid(input.contact))
+        inputs[before..].iter().any(|input| is_laid(input.contact))
     });
 }

@@ -1,11 +1,14 @@
-//! What the controllers of one frame share.
+//! What the controllers share in a turn: a frame, or one step of catching up.
 
 use fluid_sim::ink::{BrushInput, ForceInput};
 use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::capture::GroupNoiseCaptureViewport;
-use super::controller::{Event, FluidSimulationController, Memory, Target};
+use super::controller::{Event, FluidSimulationController, Memory};
+use super::material::Target;
+use super::roaming::Visitors;
+use super::stain::Wet;
 
 /// From so many small effects on, they move into atlases. Fewer cost little, and an atlas has memory for more.
 const CROWD: u32 = 8;
@@ -17,6 +20,14 @@ pub struct Turn {
     pub delta: f64,
     /// Whether the game has any obstacle or sensor.
     pub has_world: bool,
+    pub has_stains: bool,
+    /// In a turn that is only for the controllers that are behind, how many such have come before it.
+    pub catch_up: Option<u32>,
+    /// Whether one is still behind after it.
+    pub is_behind: bool,
+    pub visitors: Visitors,
+    /// The ink that has taken a step, for the stains.
+    pub wet: Vec<Wet>,
     /// The input of the controller that is being planned.
     pub brushes: Vec<BrushInput>,
     pub forces: Vec<ForceInput>,

@@ -45,7 +45,10 @@ impl FluidBakerNode {
         })?;
         let count = self.frame_count as u32;
         let blended = self.seamless_loop.then(|| (self.loop_blend * f64::from(count)).ceil() as u32);
-        let sheet = Sheet::new(self.size_for(region.size), count, blended)?;
+        let mut sheet = Sheet::new(self.size_for(region.size), count, blended)?;
+        if blended.is_some() && viewport::is_exact(&originals) {
+            sheet.keep_colors();
+        }
         let files = Files::new(&self.chosen_path(&this))?;
         if crate::base::engine::is_headless() {
             let message =

@@ -15,7 +15,6 @@ use super::progress::ProgressDialog;
 use super::{Fault, FluidBakerNode};
 use crate::base::diagnostics::{path_in_scene, warn};
 use crate::base::properties::let_go;
-use crate::systems::ink::controller::FluidSimulationController;
 
 #[godot_api]
 impl INode for FluidBakerNode {
@@ -39,7 +38,11 @@ impl INode for FluidBakerNode {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        FluidSimulationController::missing_beside(&self.base()).iter().map(GString::from).collect()
+        let is_alone =
+            self.base().get_parent().is_none_or(|it| super::viewport::controllers_under(&it).is_empty());
+        let warning =
+            "This node needs a sibling FluidSimulationController. Add one, or move this node next to one.";
+        is_alone.then(|| GString::from(warning)).into_iter().collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Lays the recorded frames out on one picture, with straight alpha.
 
+use std::collections::{BTreeSet, HashMap};
+
 use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::global::Error;
@@ -12,6 +14,9 @@ const MAX_SIDE: u64 = 16384;
 /// A sheet of this many pixels takes 256 MB of video memory, more than any effect is worth.
 const MAX_PIXELS: u64 = 64_000_000;
 
+/// More colours than this are no palette.
+const MAX_KEPT_COLORS: usize = 4096;
+
 pub(super) struct Sheet {
     frame_size: Vector2i,
     count: u32,
@@ -21,6 +26,8 @@ pub(super) struct Sheet {
     /// Premultiplied RGBA.
     frames: Vec<Vec<u8>>,
     shot: u32,
+    /// The colours that have been recorded, if a loop may blend to no others.
+    colors: Option<BTreeSet<[u8; 4]>>,
 }
 
 impl Sheet {
@@ -45,7 +52,11 @@ impl Sheet {
             );
             return Err(Fault::new(Error::ERR_PARAMETER_RANGE_ERROR, message));
         }
-        Ok(Self { frame_size, count, columns, blended, frames: Vec::new(), shot: 0 })
+        Ok(Self { frame_size, count, columns, blended, frames: Vec::new(), shot: 0, colors: None })
+    }
+
+    pub fn keep_colors(&mut self) {
+        self.colors = Some(BTreeSet::new());
     }
 
     pub fn frame_size(&self) -> Vector2i {
@@ -67,12 +78,19 @@ impl Sheet {
 
     /// Takes the next premultiplied picture. The one after the last frame nearly replaces the first, and so on.
     pub fn add(&mut self, picture: Vec<u8>) {
+        self.colors.iter_mut().for_each(|colors| {
+            colors.extend(picture.as_chunks().0.chunk_by(|a, b| a == b).map(|run| run[0]))
+        });
+        self.colors.take_if(|colors| colors.len() > MAX_KEPT_COLORS);
         match self.shot.checked_sub(self.count) {
             None => self.frames.push(picture),
             Some(index) => {
                 let kept = (index + 1) as f32 / (self.blended.unwrap_or(0) + 1) as f32;
                 for (early, late) in self.frames[index as usize].iter_mut().zip(picture) {
                     *early = (f32::from(*early) * kept + f32::from(late) * (1.0 - kept)).round() as u8;
+                }
+                if let Some(colors) = &self.colors {
+                    snap(&mut self.frames[index as usize], colors);
                 }
             }
         }
@@ -97,6 +115,24 @@ impl Sheet {
             sheet.blit_rect(&picture, Rect2i::new(Vector2i::ZERO, self.frame_size), region.position);
         }
         Some(sheet)
+    }
+}
+
+/// Gives each pixel the nearest of `colors`. Its opacity counts most, so that an outline does not darken.
+fn snap(picture: &mut [u8], colors: &BTreeSet<[u8; 4]>) {
+    let mut nearest = HashMap::new();
+    for pixel in picture.as_chunks_mut::<4>().0 {
+        let straight =
+            |it: &[u8; 4]| [0, 1, 2].map(|part| 255 * u32::from(it[part]) / u32::from(it[3]).max(1));
+        let distance = |color: &&[u8; 4]| {
+            let apart = straight(color)
+                .into_iter()
+                .zip(straight(pixel))
+                .map(|(a, b)| u64::from(a.abs_diff(b)).pow(2));
+            (color[3].abs_diff(pixel[3]), apart.sum::<u64>())
+        };
+        *pixel =
+            *nearest.entry(*pixel).or_insert_with(|| *colors.iter().min_by_key(distance).unwrap_or(pixel));
     }
 }
 

@@ -9,6 +9,7 @@ use godot::prelude::*;
 use crate::base::diagnostics::HOSTS_A_COPY;
 use crate::runtime::clock::Stepper;
 use crate::systems::ink::controller::FluidSimulationController;
+use crate::systems::ink::material::FluidStyle;
 
 /// The visibility layer that is recorded. The inspector offers only the first 20, so no user's node is on it.
 const RECORDED: u32 = 1 << 31;
@@ -37,6 +38,12 @@ pub(super) fn region(controllers: &[Gd<FluidSimulationController>]) -> Option<Re
     boxes.reduce(Rect2::merge).filter(|region| region.is_finite() && region.has_area())
 }
 
+/// Whether the style of any of them has pixels or colours that must not be blended.
+pub(super) fn is_exact(controllers: &[Gd<FluidSimulationController>]) -> bool {
+    let mut styles = controllers.iter().flat_map(|it| it.get("style").try_to::<Gd<FluidStyle>>());
+    styles.any(|style| style.bind().is_exact())
+}
+
 impl BakeViewport {
     /// Puts the orphan `effect` in a viewport under `host`, with `region` of it fitted into `frame_size`.
     pub fn new(host: &Gd<Node>, effect: Gd<Node>, region: Rect2, frame_size: Vector2i) -> Self {
@@ -46,7 +53,8 @@ impl BakeViewport {
         let finest = controllers.iter().map(|it| it.bind().layout().ink.max_element()).max().unwrap_or(1);
         let longest = frame_size.x.max(frame_size.y) as u32;
         let fits = |halvings: &u32| longest << halvings <= (finest * 3 / 2).min(fluid_sim::ink::MAX_SIDE);
-        let halvings = (1..=MAX_HALVINGS).take_while(fits).last().unwrap_or(0);
+        let halvings =
+            (1..=MAX_HALVINGS).take_while(fits).last().filter(|_| !is_exact(&controllers)).unwrap_or(0);
         let view = Transform2D::IDENTITY
             .translated(-region.center())
             .scaled(Vector2::splat(scale))

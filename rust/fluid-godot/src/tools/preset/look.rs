@@ -30,6 +30,7 @@ impl Look for FluidSimulationController {
         "dye_glow_pulse_strength",
         "dye_glow_pulse_speed",
         "dye_alpha_cutoff",
+        "style",
         "lighting_relief",
         "lighting_smoothing",
         "lighting_volume",
@@ -45,6 +46,7 @@ impl Look for FluidSimulationController {
         "decay_velocity_factor",
         "viscosity",
         "curl_strength",
+        "turbulence",
         "curl_idle_scale",
         "idle_velocity_damping",
         "max_velocity",
@@ -54,6 +56,17 @@ impl Look for FluidSimulationController {
         "cooling",
         "ink_weight",
         "heat_gradient",
+        "ignition_temperature",
+        "burn_rate",
+        "flame_speed",
+        "burn_heat",
+        "burn_expansion",
+        "fuel_decay",
+        "smoke_color",
+        "smoke_fade_rate",
+        "ambient_color",
+        "ambient_recovery",
+        "ambient_variation",
         "input_velocity_cap_scale",
         "input_velocity_add_scale",
         "outflow_velocity_cap_scale",
@@ -89,6 +102,8 @@ impl Look for FluidBrushNode {
         "dye_evaporation",
         "dye_diffusion",
         "temperature",
+        "fuel",
+        "flicker",
     ];
 }
 
@@ -130,15 +145,15 @@ pub(super) fn resolve<T: Look>(Table(entries): &Table) -> (Vec<(&'static str, Va
     (values, faults)
 }
 
-/// Copies a gradient that has no file of its own, so that editing a node's leaves the preset alone.
+/// Copies a gradient or a style that has no file of its own, so that editing a node's leaves the preset alone.
 pub(super) fn unshared(value: &Variant) -> Variant {
-    let is_gradient = |resource: &Gd<Resource>| {
-        ["Gradient", "GradientTexture1D", "GradientTexture2D"]
+    let is_copied = |resource: &Gd<Resource>| {
+        ["Gradient", "GradientTexture1D", "GradientTexture2D", "FluidStyle"]
             .into_iter()
             .any(|class| resource.is_class(class))
     };
     match value.try_to::<Gd<Resource>>() {
-        Ok(resource) if is_gradient(&resource) && resource.is_built_in() => {
+        Ok(resource) if is_copied(&resource) && resource.is_built_in() => {
             resource.clone().call("duplicate", vslice![true])
         }
         _ => value.clone(),

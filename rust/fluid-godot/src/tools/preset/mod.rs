@@ -40,8 +40,8 @@ struct Change {
 
 #[godot_api]
 impl FluidPreset {
-    /// Gives the look to a [FluidSimulationController] and its sibling brushes, or to one [FluidBrushNode] alone.
-    /// Siblings with [member FluidBrushNode.emit_dye] off are left out. An unknown or bad entry is reported and
+    /// Gives the look to a [FluidSimulationController] and the brushes beside and under it, or to one
+    /// [FluidBrushNode] alone. Brushes that lay neither ink nor fuel are left out. An unknown or bad entry is reported and
     /// skipped, and the rest applies.
     #[func(gd_self)]
     fn apply_to(this: Gd<Self>, node: Option<Gd<Node>>) {
@@ -51,7 +51,7 @@ impl FluidPreset {
         }
     }
 
-    /// A new preset with the present look of `controller`, and of its first sibling brush that emits ink. Keep it
+    /// A new preset with the present look of `controller`, and of its first brush that emits ink. Keep it
     /// with [method ResourceSaver.save]. Without a controller it holds the default look.
     #[func]
     fn from_controller(controller: Option<Gd<FluidSimulationController>>) -> Gd<Self> {
@@ -106,9 +106,15 @@ fn add_changes<T: Look>(entries: &Table, nodes: &[Gd<T>], changes: &mut Vec<Chan
     faults
 }
 
-/// The siblings that lay ink. A brush that only stirs has no look.
+/// The siblings and children that lay ink or fuel. A brush that only stirs has no look.
 fn brushes_beside(controller: &Gd<FluidSimulationController>) -> Vec<Gd<FluidBrushNode>> {
     let siblings = controller.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
-    let brushes = siblings.iter_shared().filter_map(|node| node.try_cast::<FluidBrushNode>().ok());
-    brushes.filter(|brush| brush.get("emit_dye").booleanize()).collect()
+    let children = controller.get_children();
+    let brushes =
+        siblings.iter_shared().chain(children.iter_shared()).flat_map(Gd::try_cast::<FluidBrushNode>);
+    let lays =
+        |brush: &Gd<FluidBrushNode>| brush.get("emit_dye").booleanize() || brush.get("fuel").booleanize();
+    brushes
+        .filter(|brush| lays(brush) && FluidSimulationController::beside(brush).contains(controller))
+        .collect()
 }

@@ -1,6 +1,8 @@
 //! The running state of one simulation.
 
+mod history;
 mod plan;
+mod snapshot;
 mod step;
 
 use std::sync::Arc;
@@ -8,13 +10,17 @@ use std::sync::Arc;
 use glam::{BVec2, Vec2};
 use parking_lot::Mutex;
 
+use self::history::History;
+pub use self::snapshot::Snapshot;
 use crate::ink::segments::Stroke;
 use crate::ink::sensor::Mailbox;
 use crate::ink::solids::Solids;
+use crate::ink::summary::Request;
 use crate::ink::tiles::Tiling;
 use crate::ink::trails::Trails;
 use crate::ink::{
     Area, BrushInput, Edge, Extra, Fields, ForceInput, Frame, ObstacleInput, Reading, SensorInput, Settings,
+    Summary,
 };
 
 /// The most seconds that one frame simulates. The rest is dropped: a hitch must not cause another.
@@ -57,16 +63,15 @@ pub struct Simulation {
     fill: Option<Fill>,
     /// The area of the last step.
     area: Option<Area>,
-    time: f64,
-    last_dt: f32,
+    history: History,
+    /// Counts all its steps, and its requests for summaries. Answers from the GPU name them.
     serial: u32,
+    summaries: u32,
+    /// Whether the fields have changed since the last of those.
+    is_summary_due: bool,
     last_input: u32,
     since_look: f32,
     mailbox: Arc<Mutex<Mailbox>>,
-    /// The wind that the flow holds.
-    wind: Vec2,
-    /// The decay rate of flow that no brush has touched: the lowest of any brush so far.
-    least_drag: Option<f32>,
     trails: Trails,
     solids: Solids,
     tiling: Tiling,
@@ -95,11 +100,6 @@ impl Simulation {
         self.fields.expect("the simulation has fields")
     }
 
-    /// The seconds that it has run.
-    pub fn time(&self) -> f64 {
-        self.time
-    }
-
     /// The area that its fields cover, once it has taken a step.
     pub fn area(&self) -> Option<Area> {
         self.area
@@ -108,9 +108,41 @@ impl Simulation {
     /// Removes all ink and flow in the next frame.
     pub fn clear(&mut self) {
         self.fill = Some(Fill::Nothing);
-        self.least_drag = None;
-        self.wind = Vec2::ZERO;
+        self.history = History::default();
         self.forget_readings();
+        self.forget_summary(None);
+    }
+
+    /// The world has moved by `offset` in the domain, and the ink is to move with it.
+    pub fn shift(&mut self, offset: Vec2) {
+        self.area.iter_mut().for_each(|area| area.origin += offset);
+        self.history.shift_by(offset);
+        self.trails.resume();
+        self.forget_summary(Some(offset));
+    }
+
+    /// Has a copy for scripts made after `frame`, if the last one is out of date.
+    pub fn summarize(&mut self, frame: &mut Frame) {
+        if let Some(area) = self.area.filter(|_| std::mem::take(&mut self.is_summary_due)) {
+            self.summaries += 1;
+            let (number, mailbox) = (self.summaries, self.mailbox.clone());
+            frame.summaries.push(Request { fields: self.fields(), area, number, mailbox });
+        }
+    }
+
+    /// Asks the latest copy for scripts, if there is one. It is a few frames old.
+    pub fn query<R>(&self, question: impl FnOnce(&Summary) -> R) -> Option<R> {
+        self.mailbox.lock().summary.as_ref().map(question)
+    }
+
+    /// Drops the copies that are on their way. The latest one is dropped too, unless it is to be shifted.
+    pub fn forget_summary(&mut self, shift: Option<Vec2>) {
+        let mut mailbox = self.mailbox.lock();
+        mailbox.summary = mailbox.summary.take().zip(shift).map(|(mut summary, offset)| {
+            summary.shift(offset);
+            summary
+        });
+        (mailbox.summarized_at, self.is_summary_due) = (self.summaries, true);
     }
 
     /// Starts every brush's stroke anew.
@@ -137,9 +169,9 @@ impl Simulation {
         (self.fields, self.odd) = (Some(fields), odd);
     }
 
-    /// Whether any of the brushes touches the area in this frame.
-    pub fn is_touched(&self, brushes: &[BrushInput], area: Area, settings: &Settings) -> bool {
-        brushes.iter().any(|brush| self.trails.touches(brush, area, wraps(settings)))
+    /// Whether a brush touches the area in this frame.
+    pub fn is_touched(&self, brush: &BrushInput, area: Area, settings: &Settings) -> bool {
+        self.trails.touches(brush, area, wraps(settings))
     }
 
     /// Whether any of the brushes begins a stroke in this frame.

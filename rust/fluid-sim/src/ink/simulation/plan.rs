@@ -20,8 +20,11 @@ const QUIETEST_FLOW: f32 = 0.002;
 
 /// What all the steps of a frame share.
 struct Scene {
-    /// Whether a brush touches the area.
+    /// Whether a brush touches the area, and whether one of those keeps it awake.
     emitting: bool,
+    wakes: bool,
+    /// Whether a force is turbulent.
+    stirs: bool,
     /// Where the forces' bins are in the input buffer, or 0.
     force_bins: u32,
     placing: Placing,
@@ -52,6 +55,8 @@ impl Simulation {
     /// Adds this frame's work to `frame`. It must have fields.
     pub fn plan(&mut self, frame: &mut Frame, input: &Input) {
         let fields = self.fields();
+        self.history.choose_seed(input.settings);
+        self.is_summary_due |= input.delta > 0.0;
         if fields.slot.is_some() && self.fill.is_some() {
             // After the fill it is in step with the others, and can share all their dispatches.
             self.odd = !frame.batches.odd;
@@ -59,7 +64,8 @@ impl Simulation {
         let mut passes = Passes::new(frame, fields, self.odd);
         if let Some(fill) = self.fill.take() {
             let area = self.area.filter(|_| matches!(fill, Fill::Old(..))).unwrap_or(input.area);
-            let (call, step) = step::geometry(fields.layout, area, input.settings);
+            let (call, mut step) = step::geometry(fields.layout, area, input.settings);
+            self.history.place_noise(&mut step, area, input.settings);
             passes.begin(call, &step);
             passes.fill(if let Fill::Old(old, unit) = fill { Some((old, unit)) } else { None });
             (self.area, self.solids, self.tiling) = (Some(area), Default::default(), Default::default());
@@ -113,7 +119,10 @@ impl Simulation {
                     boxes,
                 )
             });
-            if scene.emitting {
+            if scene.stirs {
+                step.still_below = 0.0;
+            }
+            if scene.wakes {
                 (self.last_input, self.since_look) = (self.serial, 0.0);
             }
             if index + 1 == count {
@@ -133,6 +142,9 @@ impl Simulation {
                 Some((Plan::Resume, _)) => passes.list_tiles(&[], TILES_ALL_LIVE),
                 _ => {}
             }
+            if scene.stirs || step.turbulence > 0.0 || step.burns != 0 {
+                passes.react();
+            }
             passes.time_step(scene.textured, &viscosity, cycles);
         }
         passes.frame.bins = bins;
@@ -146,27 +158,48 @@ impl Simulation {
     }
 
     fn write_scene(&mut self, sheet: &mut Sheet, bins: &mut Bins, input: &Input, delta: f32) -> Scene {
-        let mut emitting = false;
+        let (mut emitting, mut wakes) = (false, false);
         for brush in
             input.brushes.iter().filter(|it| self.trails.touches(it, input.area, wraps(input.settings)))
         {
-            self.least_drag = Some(self.least_drag.map_or(brush.push.drag, |drag| drag.min(brush.push.drag)));
-            emitting = true;
+            self.history.note_drag(brush.push.drag);
+            self.history.burns |= u32::from(brush.fuel > 0.0);
+            (emitting, wakes) = (true, wakes || brush.wakes());
         }
         self.strokes.clear();
+        let mut seed = self.history.seed;
         self.trails.follow(input.brushes, delta, |brush, path| {
+            if brush.flicker > 0.0 {
+                seed = seed.wrapping_add(1);
+                return self.strokes.extend(Stroke::new(
+                    sheet,
+                    &brush.flickered(self.history.time, seed),
+                    path,
+                    delta,
+                ));
+            }
             self.strokes.extend(Stroke::new(sheet, brush, path, delta))
         });
 
         bins.reset(input.area.extent());
-        input.forces.iter().for_each(|force| _ = force.write(sheet, bins));
+        let written = input.forces.iter().filter(|force| force.write(sheet, bins).is_some());
+        let stirs = written.fold(false, |any, force| any | matches!(force.mode, ForceMode::Turbulence(_)));
         let (force_bins, textured, mut boxes) = (bins.write(sheet.frame), sheet.slots.is_read, Vec::new());
         if sheet.layout.has_tiles() {
             boxes.extend(bins.boxes(0.0));
             self.solids.note_changes(input.obstacles, input.area, &mut boxes);
         }
         let placing = self.solids.write(sheet, bins, input.obstacles, delta);
-        Scene { emitting, force_bins, textured, placing, boxes, sensors: sensor::write(sheet, input.sensors) }
+        Scene {
+            emitting,
+            wakes,
+            stirs,
+            force_bins,
+            textured,
+            placing,
+            boxes,
+            sensors: sensor::write(sheet, input.sensors),
+        }
     }
 
     fn plan_tiles(
@@ -177,7 +210,7 @@ impl Simulation {
         changes_all: bool,
     ) -> Plan {
         let layout = self.fields().layout;
-        step.tile_states = (layout.grid_bytes() / size_of::<f32>()) as i32;
+        step.tile_states = layout.tile_states();
         step.quiet_below = input.settings.still_below.max(QUIETEST_FLOW);
         let allowed = tiles::allows_skipping(input.settings, call, step, boxes);
         self.tiling.plan(layout, self.serial, allowed, changes_all, self.mailbox.lock().active_tiles)
@@ -191,7 +224,7 @@ impl Simulation {
         scene: &mut Scene,
         step: &mut Step,
     ) -> Option<Probe> {
-        let looked = !scene.emitting && self.is_look_due(input.delta);
+        let looked = !scene.wakes && input.settings.ambient.color.w == 0.0 && self.is_look_due(input.delta);
         let (counted, keys) = (self.tiling.wants_count(self.serial), std::mem::take(&mut scene.sensors.1));
         (looked || counted || !keys.is_empty()).then_some(())?;
         let (report, words) =
@@ -225,9 +258,10 @@ impl Simulation {
     pub(super) fn tick(&mut self, dt: f32) -> bool {
         // Ticks fall between the frames of a game at 60 or 120 a second, so rounding never skips one.
         let ticks = |time: f64| (time * f64::from(REFERENCE_FPS) + 0.1).floor();
-        let before = ticks(self.time);
-        self.time += f64::from(dt);
+        let before = ticks(self.history.time);
+        self.history.time += f64::from(dt);
+        self.history.steps = self.history.steps.wrapping_add(1);
         self.serial += 1;
-        ticks(self.time) > before
+        ticks(self.history.time) > before
     }
 }

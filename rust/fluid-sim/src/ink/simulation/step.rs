@@ -40,7 +40,6 @@ pub(super) fn geometry(layout: Layout, area: Area, settings: &Settings) -> (Call
         grip: per_edge(|edge| f32::from(matches!(edge, Edge::NoSlip | Edge::Moving(_) | Edge::Inflow(_)))),
         edge_normal: per_edge(|edge| if let Edge::Inflow(velocity) = edge { velocity } else { 0.0 }),
         edge_tangent: per_edge(|edge| if let Edge::Moving(velocity) = edge { velocity } else { 0.0 }),
-        origin: area.origin / area.unit(),
         visible_above: -1.0,
         ..Default::default()
     };
@@ -53,10 +52,10 @@ impl Simulation {
         let settings = input.settings;
         let on_tick = f32::from(self.tick(dt));
         let retention = settings.pressure_retention;
-        let growth = (dt / std::mem::replace(&mut self.last_dt, dt)).min(MAX_PRESSURE_GROWTH);
+        let growth = (dt / std::mem::replace(&mut self.history.last_dt, dt)).min(MAX_PRESSURE_GROWTH);
         let frames = dt * REFERENCE_FPS;
         let (mut call, edges) = geometry(self.fields().layout, input.area, settings);
-        (call.dt, call.serial) = (dt, self.serial);
+        (call.dt, call.serial) = (dt, self.history.steps);
         if input.forces.iter().any(ForceInput::squeezes) {
             call.squeeze_radius = SQUEEZE_RADIUS.0.max(SQUEEZE_RADIUS.1 * call.texel.max_element());
         }
@@ -67,18 +66,18 @@ impl Simulation {
         let mut step = Step {
             flow_scale,
             wind,
-            gust: wind - flow_scale * std::mem::replace(&mut self.wind, wind),
+            gust: wind - flow_scale * std::mem::replace(&mut self.history.wind, wind),
             lift: settings.lift,
             shows_pressure: settings.shows_pressure.into(),
             weight: settings.weight + WIND_DRAG * (settings.wind - wind),
             warmth_kept: (-settings.cooling * dt).exp(),
-            time: (self.time % CLOCK_PERIOD) as f32,
+            time: (self.history.time % CLOCK_PERIOD) as f32,
             pressure_carry: growth * retention.powf(frames),
             // The pressure acts with a delay, chosen so that `retention` of it acts in 1/60 s.
             firmness: frames * retention / (frames * retention + 1.0 - retention),
             confinement: settings.confinement * if driven { 1.0 } else { settings.idle_confinement },
             idle_drag: if driven { 0.0 } else { settings.idle_drag },
-            least_drag: self.least_drag.unwrap_or(0.0),
+            report_serial: self.serial,
             max_speed: settings.max_speed,
             still_below: on_tick * settings.still_below,
             clear_below: on_tick * settings.clear_below,
@@ -94,6 +93,7 @@ impl Simulation {
         if call.scroll_shift != Vec2::ZERO || call.scroll_scale != Vec2::ONE {
             step.pressure_carry = 0.0;
         }
+        self.history.advance((&call, &mut step), input.area, settings);
         (call, step)
     }
 }

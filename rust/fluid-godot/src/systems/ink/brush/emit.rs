@@ -150,6 +150,11 @@ impl FluidBrushNode {
         Some((item, placed))
     }
 
+    /// Whether it gives ink or fuel, which wakes the areas of other scenes.
+    pub fn lays_something(&self) -> bool {
+        self.fuel > 0.0 || (self.emit_dye && self.inject_strength > 0.0)
+    }
+
     /// Whether it has anything to tell a controller in this frame.
     pub(super) fn has_input(&self, is_previewed: bool) -> bool {
         self.emitting
@@ -163,7 +168,7 @@ impl FluidBrushNode {
     pub fn emit(&mut self, domain: &Domain, inputs: &mut Vec<BrushInput>) -> Option<()> {
         let preview = self.preview();
         (self.has_input(preview.is_some()) && domain.from_global.is_finite()).then_some(())?;
-        let own = domain.place_sibling(&self.base(), || self.to_gd().upcast())?;
+        let own = domain.place_member(self.tie(), &self.base(), || self.to_gd().upcast())?;
         let (target, placed) = match self.emit_mode {
             Self::EMIT_MODE_TARGET_NODE => self
                 .locate(domain, "emit_target_path", &self.emit_target_path)
@@ -223,7 +228,7 @@ impl FluidBrushNode {
         // A shorter way is no streak, and there the stamp stays on the drawn sprite.
         let jumped = arrival.has_jumped(|| arrived().distance(placed.translation) > 2.0 * radius);
         let position = if jumped { arrived() } else { placed.translation };
-        // The brush itself is in its sibling's layer.
+        // The brush itself is in its controller's layer.
         let may_be_apart = domain.space == Space::Screen || target.is_some();
         let bearing = may_be_apart.then(|| domain.item_bearing(&item(), &self.base())).flatten();
         let came_from =

@@ -11,6 +11,7 @@ use super::FluidBrushNode;
 use crate::base::convert::{affine, vec2};
 use crate::base::diagnostics::find_node;
 use crate::scene::drawn::{self, Placement};
+use crate::systems::ink::Tie;
 use crate::systems::ink::pairs::{Footprint, stretches};
 
 /// Where its stroke has been, in global pixels. An area that it comes into was not told of that.
@@ -29,8 +30,11 @@ impl FluidBrushNode {
         if !(self.has_input(is_previewed) && self.base().can_process()) {
             return Footprint::Nowhere;
         }
+        if let Tie::Child(host) = self.tie() {
+            return Footprint::On(host);
+        }
         let is_plain = !is_previewed && self.emission.stamps.is_empty();
-        let Some((placed, pixels, units)) = is_plain.then(|| self.reach()).flatten() else {
+        let Some((placed, pixels, units)) = is_plain.then(|| self.span()).flatten() else {
             return Footprint::Anywhere;
         };
         let now = placed.transform.translation;
@@ -47,7 +51,7 @@ impl FluidBrushNode {
     }
 
     /// Where it is, and how far it reaches in pixels and in units. `None` if that depends on more than two nodes.
-    fn reach(&self) -> Option<(Placement, f32, Vec2)> {
+    fn span(&self) -> Option<(Placement, f32, Vec2)> {
         let own = match drawn::is_interpolating() {
             true => drawn::placement(&self.to_gd().upcast()),
             false => Placement { transform: affine(self.base().get_global_transform()), resets: 0 },
@@ -60,15 +64,16 @@ impl FluidBrushNode {
             ),
             _ => return None,
         };
-        let radius = STAMP_REACH * self.input_radius as f32;
+        let pixels = STAMP_REACH * self.radius_pixels as f32;
+        let radius = if pixels > 0.0 { 0.0 } else { STAMP_REACH * self.input_radius as f32 };
         let scale = SQRT_2 * stretches(own.transform.matrix2).0;
         let is_own = matches!(self.brush_rotation_source, Self::ROTATION_FIXED | Self::ROTATION_THIS_NODE);
         let texture =
             self.brush_texture.as_ref().filter(|_| self.brush_texture_size_mode != Self::SIZE_RADIUS);
         match (self.brush_shape, texture) {
-            (Self::SHAPE_CIRCLE, _) => Some((placed, 0.0, Vec2::X * radius)),
+            (Self::SHAPE_CIRCLE, _) => Some((placed, pixels * scale, Vec2::X * radius)),
             (Self::SHAPE_ELLIPSE | Self::SHAPE_TEXTURE, None) if is_own => {
-                Some((placed, 0.0, Vec2::Y * radius * scale))
+                Some((placed, pixels * scale, Vec2::Y * radius * scale))
             }
             (Self::SHAPE_ELLIPSE | Self::SHAPE_TEXTURE, Some(texture))
                 if is_own && !texture.is_class("ViewportTexture") =>

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use fluid_sim::ink::Area;
 use glam::{Affine2, Mat2, Vec2};
 use godot::classes::CanvasItem;
 use godot::prelude::*;
@@ -10,7 +11,8 @@ use super::FluidBrushNode;
 use super::stamp::Orientation;
 use crate::base::convert::{affine, vec2};
 use crate::base::diagnostics::find_node;
-use crate::base::gizmo_lines::{GizmoLines, Pen};
+use crate::base::gizmo_lines::{GizmoLines, Handle, Pen};
+use crate::base::properties::Checked;
 use crate::systems::ink::controller::FluidSimulationController;
 
 /// How far beyond the stamp the cone is drawn, in area units: for the weakest spray, and more per root of its force.
@@ -22,7 +24,7 @@ impl FluidBrushNode {
     /// A mouse brush is shown at the node.
     pub fn gizmo(&self) -> GizmoLines {
         let mut lines = GizmoLines::default();
-        for (area, space) in FluidSimulationController::edited_areas_beside(&self.base()) {
+        for (area, space) in self.edited_areas() {
             let to_domain = space.inverse();
             let own = to_domain * affine(self.base().get_global_transform());
             let placed = |path: &NodePath| {
@@ -42,7 +44,7 @@ impl FluidBrushNode {
             };
             let orientation = turner
                 .map_or(Orientation::upright(&self.base(), own.matrix2), |it| Orientation::of(it.matrix2));
-            let mut radius = self.input_radius as f32 * area.unit();
+            let mut radius = self.radius_in(area.unit(), own.matrix2);
             let basis = self.outline_basis(orientation, radius);
             let stamp = space * Affine2::from_mat2_translation(basis, centre);
             match self.brush_shape {
@@ -74,6 +76,42 @@ impl FluidBrushNode {
             );
         }
         lines
+    }
+
+    /// A roaming brush may have no area in its scene, and is then shown as in one of the default size.
+    fn edited_areas(&self) -> Vec<(Area, Affine2)> {
+        let mut areas = FluidSimulationController::edited_areas_beside(&self.base());
+        if areas.is_empty() && self.roaming_mask().is_some() {
+            let size =
+                vec2(FluidSimulationController::default_of("texture_size").to::<Vector2i>().to_vector2());
+            areas.push((
+                Area { origin: vec2(self.base().get_global_position()) - 0.5 * size, size },
+                Affine2::IDENTITY,
+            ));
+        }
+        areas
+    }
+
+    /// The handle of its radius, unless its shape has none or lies elsewhere.
+    pub fn handles(&self) -> Vec<Handle> {
+        let is_sized = !self.ignores("input_radius") && self.emit_mode != Self::EMIT_MODE_TARGET_NODE;
+        let Some((area, space)) = self.edited_areas().first().copied().filter(|_| is_sized) else {
+            return Vec::new();
+        };
+        let own = space.inverse() * affine(self.base().get_global_transform());
+        let orientation = match self.brush_rotation_source {
+            Self::ROTATION_THIS_NODE => Orientation::of(own.matrix2),
+            _ => Orientation::upright(&self.base(), own.matrix2),
+        };
+        let basis = self.outline_basis(orientation, self.radius_in(area.unit(), own.matrix2));
+        let (property, value, step) = match self.radius_pixels {
+            0.0 => ("input_radius", self.input_radius, 0.001),
+            pixels => ("radius_pixels", pixels, 0.5),
+        };
+        let stamp = space * Affine2::from_mat2_translation(basis, own.translation);
+        let value =
+            move |to: Vec2| ((value * f64::from(to.length()) / step).round().max(1.0) * step).to_variant();
+        vec![Handle { space: stamp, place: Vec2::X, property, value: Box::new(value) }]
     }
 
     /// Takes the unit circle or square to the stamp's outline.

@@ -26,7 +26,8 @@ impl FluidBrushNode {
                     || turned_by(Self::ROTATION_NODE_CAPTURE) != (false, false)
             }
             "brush_texture" => matches!(shape, Self::SHAPE_ELLIPSE | Self::SHAPE_TEXTURE),
-            "input_radius" => {
+            "collision_mask" => self.reach == Self::REACH_LAYERS,
+            "input_radius" | "radius_pixels" => {
                 shape == Self::SHAPE_ELLIPSE || (shape != Self::SHAPE_GLOBAL_TEXTURE && !own_size)
             }
             "brush_texture_pixel_scale" => own_size,
@@ -67,7 +68,8 @@ impl FluidBrushNode {
 
     pub(super) fn warnings(&self) -> Vec<String> {
         let node = self.base();
-        let mut warnings = Vec::from_iter(FluidSimulationController::missing_beside(&node));
+        let mut warnings =
+            Vec::from_iter(FluidSimulationController::out_of_reach(&node, self.roaming_mask()));
         let paths = [
             ("emit_target_path", &self.emit_target_path),
             ("brush_rotation_node_path", &self.brush_rotation_node_path),

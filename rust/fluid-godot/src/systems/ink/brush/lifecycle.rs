@@ -5,7 +5,8 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::FluidBrushNode;
-use crate::systems::ink::{Member, Membership};
+use crate::systems::ink::roaming::Scope;
+use crate::systems::ink::{Member, Membership, Tie};
 
 #[godot_api]
 impl INode2D for FluidBrushNode {
@@ -31,16 +32,32 @@ impl INode2D for FluidBrushNode {
 }
 
 impl FluidBrushNode {
+    /// Its `collision_mask`, if its reach is Layers.
+    pub(super) fn roaming_mask(&self) -> Option<i64> {
+        (self.reach == Self::REACH_LAYERS).then_some(self.collision_mask)
+    }
+
+    pub fn scope(&self) -> Scope {
+        Scope::of(&self.base(), self.collision_mask)
+    }
+
+    pub(super) fn tie(&self) -> Tie {
+        self.membership.as_ref().map(|it| it.tie).unwrap_or_default()
+    }
+
     /// Starts or stops running, on entering the tree and with the editor's preview.
     pub fn rejoin(&mut self) {
-        (self.membership, self.live) = Default::default();
-        self.membership = Membership::join(Member::Brush(self.to_gd()));
+        (self.membership, self.live, self.way) = Default::default();
+        self.membership = Membership::join(Member::Brush(self.to_gd()), self.roaming_mask().is_some());
         self.note_spawning();
         self.listen_to_pointers();
     }
 
-    pub(super) fn changed(&mut self, _property: &str) {
+    pub(super) fn changed(&mut self, property: &str) {
         self.template = None;
+        if property == "reach" && self.membership.take().is_some() {
+            self.membership = Membership::join(Member::Brush(self.to_gd()), self.roaming_mask().is_some());
+        }
         self.note_emitting();
         // This may be a child's script, while it enters or leaves. The brush can then take no other child.
         if self.lacks_listener() {

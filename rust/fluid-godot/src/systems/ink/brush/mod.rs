@@ -18,7 +18,7 @@ use godot::prelude::*;
 pub use self::snapshot::splat;
 pub use self::stamp::is_unfiltered;
 pub use self::steady::SteadyBrush;
-use crate::base::properties::{Any, Choices, Each, FAR, MAX_COLOR, Switch, checked_class};
+use crate::base::properties::{Any, Choices, Each, FAR, LAYERS, MAX_COLOR, Switch, checked_class};
 use crate::systems::ink::Membership;
 
 // A splat takes these defaults too.
@@ -29,7 +29,7 @@ const DYE_EVAPORATION: f64 = 0.12;
 const DYE_DIFFUSION: f64 = 0.06;
 
 checked_class! {
-    /// Adds ink to its sibling [FluidSimulationController]s, and stirs them as it moves.
+    /// Adds ink to the [FluidSimulationController]s within its [member reach], and stirs them as it moves.
     ///
     /// It emits while hidden too; [member emitting], [member duration] and [member Node.process_mode] stop it.
     /// Lengths without a unit are in shorter sides of the controller's area. Rates "per frame" are per 1/60 s
@@ -51,6 +51,14 @@ checked_class! {
         /// The node that the TargetNode mode follows, and that the NodeCapture shape copies.
         #[export(node_path = ("CanvasItem"))]
         emit_target_path: NodePath = NodePath::default() => Any;
+        /// Which controllers it paints and stirs: its siblings, or its parent if it has none; or every one that it overlaps, in
+        /// any scene of its canvas.
+        #[export(enum = (Siblings, Layers))]
+        reach: i64 = Self::REACH_SIBLINGS => Choices(2);
+        /// With the Layers reach, it meets the controllers that have one of these in their
+        /// [member FluidSimulationController.collision_layer].
+        #[export(flags_2d_physics)]
+        collision_mask: i64 = 1 => LAYERS;
 
         /// The stamp: a circle, an ellipse, [member brush_texture], all that a viewport shows laid over the whole
         /// area, or the look of the node at [member emit_target_path].
@@ -84,6 +92,9 @@ checked_class! {
         #[export_group(name = "Size and Rotation")]
         #[export(range = (0.0, 1.0, 0.001))]
         input_radius: f64 = 0.035 => 0.0..=4.0;
+        /// The same in this node's pixels, so that it is as large in every area. 0 uses [member input_radius].
+        #[export(range = (0.0, 256.0, 0.5, or_greater, suffix = "px"))]
+        radius_pixels: f64 = 0.0 => 0.0..=FAR;
         /// Whether a texture is sized by [member input_radius] or keeps its own size in pixels.
         #[export(enum = (Radius, OriginalPixels))]
         brush_texture_size_mode: i64 = Self::SIZE_RADIUS => Choices(2);
@@ -256,10 +267,17 @@ checked_class! {
         /// [member FluidSimulationController.heat_gradient]. 1 is a flame, negative values chill, and 0 is off.
         #[export(range = (-2.0, 2.0, 0.01, or_greater, or_less))]
         temperature: f64 = 0.0 => -100.0..=100.0;
+        /// Fills the fluid under the stamp with fuel up to this. It is invisible, flows with the fluid, and burns where
+        /// that is hotter than the controller's [member FluidSimulationController.ignition_temperature].
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        fuel: f64 = 0.0 => 0.0..=100.0;
+        /// How far its ink, heat, fuel and spray dip at random, several times a second. 0 is steady.
+        #[export(range = (0.0, 1.0, 0.01))]
+        flicker: f64 = 0.0 => 0.0..=1.0;
     }
 
     state {
-        membership: Option<Membership>,
+        pub(super) membership: Option<Membership>,
 way: footprint::Way,
 template: snapshot::KnownTemplate,
         emission: emit::Emission,
@@ -267,6 +285,12 @@ template: snapshot::KnownTemplate,
     }
 
     api {
+        /// Acts on its sibling controllers, or else on the one that is its parent.
+        #[constant]
+        const REACH_SIBLINGS: i64 = 0;
+        /// Acts on every controller that it overlaps, on the layers of [member collision_mask].
+        #[constant]
+        const REACH_LAYERS: i64 = 1;
         /// Emits under the mouse and under each finger.
         #[constant]
         const EMIT_MODE_MOUSE: i64 = 0;

@@ -69,7 +69,7 @@ fn mirror_of(item: &CanvasItem, basis: Mat2) -> Option<Mat2> {
 impl FluidBrushNode {
     /// `own` takes the node's space to the domain. `None` if something that the shape needs is missing.
     pub(super) fn shape(&mut self, domain: &Domain, own: Affine2) -> Option<Shape> {
-        let radius = self.input_radius as f32 * domain.unit;
+        let radius = self.radius_in(domain.unit, own.matrix2);
         let overlays = self.brush_shape == Self::SHAPE_GLOBAL_TEXTURE && self.global_texture_include_hidden;
         self.live
             .keep_for((overlays || self.brush_shape == Self::SHAPE_NODE_CAPTURE).then_some(self.brush_shape));
@@ -100,6 +100,15 @@ impl FluidBrushNode {
             Self::SHAPE_GLOBAL_TEXTURE => self.global_texture_shape(domain),
             Self::SHAPE_NODE_CAPTURE => self.captured_shape(domain, own, radius),
             _ => self.texture_shape(domain, own, radius),
+        }
+    }
+
+    /// Its radius where an area has this `unit` and the node this `basis`, before [`Self::stamp_basis`] scales it.
+    pub(super) fn radius_in(&self, unit: f32, basis: Mat2) -> f32 {
+        match self.brush_shape {
+            _ if self.radius_pixels == 0.0 => self.input_radius as f32 * unit,
+            Self::SHAPE_ELLIPSE | Self::SHAPE_TEXTURE => self.radius_pixels as f32,
+            _ => self.radius_pixels as f32 * basis.determinant().abs().sqrt(),
         }
     }
 

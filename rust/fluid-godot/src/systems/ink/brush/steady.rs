@@ -10,6 +10,7 @@ use super::snapshot::{Spot, Template, TemplateKey};
 use crate::base::properties::FAR;
 use crate::runtime::preview;
 use crate::scene::drawn;
+use crate::systems::ink::Tie;
 use crate::systems::ink::controller::{Domain, Space};
 
 /// It holds until the brush tells its group that it has changed.
@@ -18,6 +19,7 @@ pub struct SteadyBrush {
     key: TemplateKey,
     template: Template,
     stroke: u32,
+    tie: Tie,
 }
 
 impl FluidBrushNode {
@@ -34,6 +36,7 @@ impl FluidBrushNode {
             key,
             template,
             stroke: self.emission.stroke,
+            tie: self.tie(),
         })
     }
 }
@@ -49,7 +52,7 @@ impl SteadyBrush {
 
     /// Adds its stroke. Returns false if the brush itself has to, as it was turned or scaled or is too far away.
     pub fn emit(&self, domain: &Domain, inputs: &mut Vec<BrushInput>) -> bool {
-        let Some(placed) = domain.place_sibling(&self.node, || self.node.clone().upcast()) else {
+        let Some(placed) = domain.place_member(self.tie, &self.node, || self.node.clone().upcast()) else {
             return true;
         };
         let (basis, position) = (placed.transform.matrix2, placed.transform.translation);

@@ -76,7 +76,7 @@ impl GroupNoiseCaptureViewport {
     pub fn rejoin(&mut self) {
         self.membership = None;
         self.restore_layers();
-        self.membership = Membership::join(Member::Capture(self.to_gd()));
+        self.membership = Membership::join(Member::Capture(self.to_gd()), false);
         if self.membership.is_some() || self.pool_subviewports {
             self.note_layers();
             self.setup_children();

@@ -23,10 +23,8 @@ impl FluidSimulationController {
             ("splat()'s color", Each(0.0..=crate::base::properties::MAX_COLOR).check(&color)),
             ("splat()'s velocity", Each(-FAR..=FAR).check(&velocity)),
         ];
-        if let Some((subject, Err((kind, message)))) =
-            checks.into_iter().find(|(_, verdict)| verdict.is_err())
-        {
-            return self.diagnostics.report(&self.base(), subject, kind, message);
+        if !self.diagnostics.accepts(&self.base(), checks) {
+            return;
         }
         if self.state.splats.len() >= MAX_WAITING {
             let message = format!(
@@ -48,7 +46,7 @@ impl FluidSimulationController {
         self.schedule();
     }
 
-    /// Removes all ink and flow, and the splats that have not been drawn yet.
+    /// Removes all ink, fuel and flow, and the splats that have not been drawn yet. A fog is whole again.
     #[func]
     fn clear(&mut self) {
         self.state.clear();
@@ -58,7 +56,7 @@ impl FluidSimulationController {
     /// Whether it is asleep, and so takes no time and no video memory.
     #[func]
     fn is_sleeping(&self) -> bool {
-        self.auto_sleep_enabled && !self.state.awake && !self.state.has_waiting_input()
+        !(self.stays_awake() || self.state.awake || self.state.has_waiting_input())
     }
 
     /// The simulated area in local pixels.

@@ -1,35 +1,32 @@
 //! Draws the ink on the controller's own canvas item.
 
 use std::f64::consts::{PI, TAU};
+use std::rc::Rc;
 
 use fluid_sim::ink::{Area, Fields};
 use glam::Affine2;
-use godot::classes::{CanvasItem, RenderingServer, Viewport};
+use godot::classes::{CanvasItem, RenderingServer};
 use godot::prelude::*;
 
 use super::feed::Fed;
 use super::field_view::FieldView;
 use super::glow_alpha::GlowAlpha;
-use super::material::{Look, Material, UNIFORMS};
+
 use super::memory::Late;
-use super::ramps::{self, Ramp};
-use super::{Domain, FluidSimulationController, lighting};
+
+use super::{Domain, FluidSimulationController};
 use crate::base::convert::{transform2d, vector2};
-use crate::base::engine::renders_with_device;
-use crate::base::watch::Watch;
+
+use crate::base::watch::{Derived, Watch};
 use crate::runtime::preview::{self, View};
 use crate::systems::ink::Turn;
+use crate::systems::ink::material::ramps::{self, Ramp};
+use crate::systems::ink::material::{
+    Blending, Drawing, LIGHT_UNIFORMS, Look, Material, Target, UNIFORMS, users_material,
+};
 
 /// The speed, in area units per second, at which a visibility scale of 1 makes ink opaque.
 const OPAQUE_SPEED: f64 = 4.0;
-
-/// The user's material that an item is drawn with, its own or an ancestor's.
-pub(super) fn users_material(item: &Gd<CanvasItem>) -> Option<Gd<godot::classes::Material>> {
-    if !item.get_use_parent_material() {
-        return item.get_material();
-    }
-    users_material(&item.get_parent()?.try_cast().ok()?)
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Quad {
@@ -73,36 +70,6 @@ impl Quad {
     }
 }
 
-/// How the ink's target blends, numbered as `fluid_frame.z` is.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Blending {
-    #[default]
-    Srgb,
-    Linear,
-    /// In linear light, in a viewport whose alpha is used later.
-    LinearTransparent,
-}
-
-/// What the drawing depends on of its viewport.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Target {
-    blending: Blending,
-    is_transparent: bool,
-}
-
-impl Target {
-    /// Compatibility's HDR 2D has the range, but stays in sRGB.
-    pub fn of(viewport: &Viewport) -> Self {
-        let is_transparent = viewport.has_transparent_background();
-        let blending = match viewport.is_using_hdr_2d() && renders_with_device() {
-            true if is_transparent => Blending::LinearTransparent,
-            true => Blending::Linear,
-            false => Blending::Srgb,
-        };
-        Self { blending, is_transparent }
-    }
-}
-
 /// What is drawn, so that only changes go to the RenderingServer.
 #[derive(Default)]
 pub(super) struct Display {
@@ -124,6 +91,7 @@ pub(super) struct Display {
     /// The values that were sent to a user's material as instance uniforms, and that material.
     sent: Option<([Vector4; 6], Rid)>,
     ramp: Ramp,
+    style: Derived<(), Rc<Drawing>>,
     /// The user's material that was given the ramps.
     ramps_sent: Option<Rid>,
     pub fed: Vec<Fed>,
@@ -172,7 +140,8 @@ impl FluidSimulationController {
         let display = &mut self.display;
         display.hue_phase = (display.hue_phase + self.dye_color_variation_speed * delta) % TAU;
         display.pulse_phase = (display.pulse_phase + TAU * self.dye_glow_pulse_speed * delta) % TAU;
-        let is_same = std::mem::replace(&mut display.target, target) == target && !display.ramp.is_stale();
+        let is_same = std::mem::replace(&mut display.target, target) == target
+            && !(display.ramp.is_stale() || display.style.is_stale());
         if std::mem::replace(&mut display.is_current, true) && is_same && !self.is_animated() {
             return self.feed_materials(domain, domain.area);
         }
@@ -262,9 +231,12 @@ impl FluidSimulationController {
             let values = [uniforms, lighting()].as_flattened().try_into().expect("twice three");
             self.feed_users_material(material, values);
         } else {
-            let look = Look { uniforms, lighting: self.is_lit().then(lighting), slot_size: quad.slot_size() };
+            let lighting = self.is_lit().then(lighting);
+            let style =
+                self.style.as_ref().map(|style| self.display.style.get(style, (), || style.bind().drawing()));
+            let look = Look::new(uniforms, lighting, style, (quad.area.size, quad.slot_size()));
             let display = &mut self.display;
-            let material = display.material.get_or_insert_with(|| Material::new(look));
+            let material = display.material.get_or_insert_with(|| Material::new(look.clone()));
             let old = material.follow(look);
             if !std::mem::replace(&mut display.is_material_set, true) || old.is_some() {
                 server.canvas_item_set_material(item, material.rid());
@@ -279,14 +251,16 @@ impl FluidSimulationController {
         }
         if self.display.sent.replace((values, material)) != Some((values, material)) {
             let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
-            for (name, value) in UNIFORMS.into_iter().chain(lighting::UNIFORMS).zip(values) {
+            for (name, value) in UNIFORMS.into_iter().chain(LIGHT_UNIFORMS).zip(values) {
                 server.canvas_item_set_instance_shader_parameter(item, name, &value.to_variant());
             }
         }
     }
 
     fn update_glow_alpha(&mut self, uniforms: [Vector4; 3], custom: bool) {
-        let glows = !custom && (self.dye_glow_boost > 0.0 || self.dye_glow_pulse_strength > 0.0);
+        let glows = !custom
+            && self.style.is_none()
+            && (self.dye_glow_boost > 0.0 || self.dye_glow_pulse_strength > 0.0);
         // A bake works the glow's alpha out itself.
         let needed = glows
             && (self.state.grouped || self.display.target.is_transparent)
@@ -310,8 +284,7 @@ impl FluidSimulationController {
         };
         let hue_swing = PI * self.dye_color_variation_strength;
         let hue_phase = if hue_swing > 0.0 { self.display.hue_phase } else { 0.0 };
-        let fade = if self.fades_at_edges() { self.edge_fade.max(1e-6) } else { 1e-6 };
-        let sharpness = area.extent().as_dvec2() / fade;
+        let sharpness = self.sharpness(area);
         [
             [self.dye_brightness, self.dye_alpha_gain, self.dye_alpha_cutoff, self.dye_base_ink_opacity],
             [glow.max(0.0), by_speed, hue_swing, hue_phase],

@@ -10,6 +10,8 @@ use super::slack::Slack;
 use crate::base::convert::{affine, uvec2, vec2};
 use crate::runtime::{self, preview};
 use crate::scene::drawn::{self, Placement};
+use crate::systems::ink::Tie;
+use crate::systems::ink::pairs::Extent;
 
 /// What a controller's ink stays on.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +29,10 @@ pub enum Space {
 /// A layer is what a camera moves as one: a canvas, all that a parallax node carries, or the screen.
 #[derive(Clone, Copy)]
 pub struct Domain {
+    pub controller: InstanceId,
+    pub canvas: Rid,
+    /// The controller's `collision_layer`.
+    pub collision_layer: i64,
     pub space: Space,
     pub area: Area,
     /// The area without the slack that a fitted one has while the view's size changes.
@@ -68,16 +74,42 @@ pub(super) struct KnownDomain {
 }
 
 impl Domain {
-    /// Where a sibling of the controller is drawn in the domain, unless it is paused. It is [`Self::place`], but quicker.
-    pub fn place_sibling(&self, node: &Node2D, this: impl FnOnce() -> Gd<CanvasItem>) -> Option<Placement> {
-        node.can_process().then(|| match self.mount {
-            Some((_, to_domain))
-                if self.space == Space::Own && !drawn::is_interpolating() && !node.is_set_as_top_level() =>
-            {
-                Placement { transform: to_domain * affine(node.get_transform()), resets: 0 }
-            }
-            _ => self.place(&this(), node),
-        })
+    /// The same with global pixels for its domain, for what is worked out once for all controllers.
+    pub fn in_global_pixels(&self) -> Self {
+        Self { from_global: Affine2::IDENTITY, mount: None, path_resolution: 32, path_density: 4, ..*self }
+    }
+
+    /// Where a brush or an effect is drawn in the domain, unless it is paused or belongs to another controller.
+    pub fn place_member(
+        &self,
+        tie: Tie,
+        node: &Node2D,
+        this: impl FnOnce() -> Gd<CanvasItem>,
+    ) -> Option<Placement> {
+        match tie {
+            Tie::Child(host) if host != self.controller => None,
+            _ if !node.can_process() => None,
+            _ => Some(match self.mount.filter(|_| self.space == Space::Own && !drawn::is_interpolating()) {
+                // These two are quicker, and free of rounding.
+                Some((_, to_domain)) if tie == Tie::Sibling && !node.is_set_as_top_level() => {
+                    Placement { transform: to_domain * affine(node.get_transform()), resets: 0 }
+                }
+                Some(_) if matches!(tie, Tie::Child(_)) && !node.is_set_as_top_level() => {
+                    Placement { transform: affine(node.get_transform()), resets: 0 }
+                }
+                _ => self.place(&this(), node),
+            }),
+        }
+    }
+
+    /// Where its area lies.
+    pub fn extent(&self) -> Extent {
+        Extent {
+            area: self.area,
+            to_global: drawn::inverse(self.from_global),
+            unit: self.unit,
+            wraps: self.wraps,
+        }
     }
 
     /// Where `item` is drawn in the domain. `viewer` is on the controller's canvas.
@@ -128,6 +160,12 @@ impl Domain {
     }
 }
 
+/// The size of the game's window in the project's settings.
+pub fn project_window_size() -> Vec2 {
+    let side = |name| ProjectSettings::singleton().get_setting(name).try_to_relaxed().unwrap_or(1.0);
+    Vec2::new(side("display/window/size/viewport_width"), side("display/window/size/viewport_height"))
+}
+
 impl FluidSimulationController {
     fn space(&self) -> Space {
         match (self.world_space, self.auto_fit_to_window) {
@@ -145,7 +183,7 @@ impl FluidSimulationController {
     }
 
     /// The size of what the viewport shows, if the area is fitted to it.
-    fn view_size(&self) -> Option<Vec2> {
+    pub(super) fn view_size(&self) -> Option<Vec2> {
         (self.auto_fit_to_window && self.base().is_inside_tree()).then(|| self.window_size().max(Vec2::ONE))
     }
 
@@ -156,12 +194,11 @@ impl FluidSimulationController {
         if scene.flatten().is_none_or(|scene| scene.get_viewport() != self.base().get_viewport()) {
             return vec2(self.base().get_viewport_rect().size);
         }
-        let side = |name| ProjectSettings::singleton().get_setting(name).try_to_relaxed().unwrap_or(1.0);
-        Vec2::new(side("display/window/size/viewport_width"), side("display/window/size/viewport_height"))
+        project_window_size()
     }
 
     /// The area around the node's origin when it is not fitted.
-    fn own_area(&self) -> Area {
+    pub(super) fn own_area(&self) -> Area {
         let chosen = vec2(self.sim_area_size);
         let size =
             Vec2::select(chosen.cmpgt(Vec2::ZERO), chosen.max(Vec2::ONE), uvec2(self.texture_size).as_vec2());
@@ -258,6 +295,9 @@ impl FluidSimulationController {
             (view * Vec2::new(axes.x_axis.length(), axes.y_axis.length())).min_element()
         });
         Domain {
+            controller: this.instance_id(),
+            canvas: this.get_canvas(),
+            collision_layer: self.collision_layer,
             space,
             area,
             frame,

@@ -7,10 +7,9 @@ use glam::{Affine2, Vec2};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
-use super::display::Blending;
-use super::material::UNIFORMS;
-use super::{Domain, FluidSimulationController, ramps};
+use super::{Domain, FluidSimulationController};
 use crate::systems::ink::ink;
+use crate::systems::ink::material::{Blending, UNIFORMS, ramps};
 
 const FIELDS: [(&str, Texture); 2] =
     [("fluid_ink_field", Texture::Ink), ("fluid_flow_field", Texture::Velocity)];

@@ -1,7 +1,8 @@
 //! A controller's frame: taking buffers, waking, planning and falling asleep.
 
 use fluid_sim::ink::{
-    Area, BrushInput, Contact, Frame, Input, Layout, PICTURE_SLOTS, Pose, Settings, Simulation, Texture,
+    Area, BrushInput, Contact, Frame, Input, Layout, PICTURE_SLOTS, Pose, Settings, Simulation, Snapshot,
+    Texture,
 };
 use glam::{Affine2, Vec2, Vec4};
 use godot::classes::{CanvasItem, Viewport};
@@ -14,6 +15,7 @@ use super::slack::Slack;
 use super::{Domain, FluidSimulationController, FluidTexture, Space};
 use crate::runtime::clock::UnscaledClock;
 use crate::scene::held::Held;
+use crate::systems::ink::stain::Wet;
 use crate::systems::ink::world::{Meeting, Reach};
 use crate::systems::ink::{KERNELS, Turn, can_list};
 
@@ -36,6 +38,9 @@ pub(super) struct ControllerState {
     /// What scripts have asked for. They let go of the buffers before those are freed.
     pub textures: Vec<(Texture, Gd<FluidTexture>)>,
     pub simulation: Simulation,
+    /// A state that waits until it runs, and whether one was restored since its last frame.
+    pub saved: Option<Snapshot>,
+    pub is_restored: bool,
     /// While it is awake.
     pub memory: Option<Memory>,
     pub late: Late,
@@ -60,7 +65,7 @@ pub(super) struct ControllerState {
     /// Input that came while no step could take it.
     held: Vec<Held>,
     /// Whether the domain is the world's and whether it is fitted, as of the last frame.
-    space: (bool, bool),
+    pub space: (bool, bool),
     /// The area of the frame before the latest.
     earlier_area: Option<Area>,
     /// While it runs with `ignore_time_scale`.
@@ -90,7 +95,7 @@ pub struct Intake {
     pub step: f32,
     /// Whether it can run in this frame.
     is_able: bool,
-    /// Whether a brush touches its area, and whether one emits at all.
+    /// Whether anything wakes it, and whether a brush of its own emits at all.
     is_touched: bool,
     is_fed: bool,
 }
@@ -99,7 +104,7 @@ impl ControllerState {
     /// Lets go of its memory and its ink.
     pub fn release(&mut self) {
         let held = (self.memory.take(), std::mem::take(&mut self.late));
-        self.simulation = Simulation::default();
+        (self.simulation, self.is_restored) = Default::default();
         self.update_textures(None);
         drop(held);
     }
@@ -108,10 +113,21 @@ impl ControllerState {
         self.splats.clear();
         self.held.clear();
         self.simulation.clear();
+        (self.saved, self.is_restored) = (None, false);
+    }
+
+    /// The world has moved by `offset` global pixels, and by `in_domain` there.
+    pub fn shift(&mut self, offset: Vec2, in_domain: Vec2) {
+        self.simulation.shift(in_domain);
+        self.saved.iter_mut().for_each(|snapshot| snapshot.shift(in_domain));
+        self.earlier_area.iter_mut().for_each(|area| area.origin += in_domain);
+        self.held.iter_mut().for_each(|held| held.shift(in_domain));
+        self.splats.iter_mut().filter(|it| it.parallax.is_none()).for_each(|splat| splat.position += offset);
+        self.reach = Reach::default();
     }
 
     pub fn has_waiting_input(&self) -> bool {
-        !(self.splats.is_empty() && self.held.is_empty())
+        !(self.splats.is_empty() && self.held.is_empty()) || self.is_restored || self.saved.is_some()
     }
 
     /// Its memory, unless that holds what is about to be cleared.
@@ -124,7 +140,7 @@ impl ControllerState {
         self.earlier_area.filter(|_| crate::runtime::shows_late()).or(self.simulation.area())
     }
 
-    fn update_textures(&mut self, layout: Option<Layout>) {
+    pub fn update_textures(&mut self, layout: Option<Layout>) {
         let fields = self.memory.as_ref().filter(|memory| !memory.is_shared()).map(Memory::fields);
         for (kind, texture) in &mut self.textures {
             if texture.bind_mut().show(fields, layout, *kind) {
@@ -158,13 +174,13 @@ impl FluidSimulationController {
             || state.just_finished
             || state.had_input
             || state.has_waiting_input()
-            || !self.auto_sleep_enabled
+            || self.stays_awake()
     }
 
-    /// This frame's domain; `None` while its transform is broken.
+    /// This frame's domain; `None` while its transform is broken, or in a turn in which only others catch up.
     pub fn begin_frame(&mut self, turn: &mut Turn) -> Option<Domain> {
+        let delta = if turn.catch_up.is_some() { self.catch_up(turn)? } else { self.delta(turn) };
         self.tidy_memory(turn);
-        let delta = self.delta(turn);
         let domain = self.follow_domain(delta);
         let is_placed = self.state.known.is_some() && domain.to_local.is_finite()
             || self.base().get_global_transform().is_finite();
@@ -183,25 +199,43 @@ impl FluidSimulationController {
         domain: &Domain,
         brushes: &mut Vec<BrushInput>,
         others_emit: bool,
+        catches_up: bool,
     ) -> Intake {
         self.add_splats(domain, brushes);
         let state = &mut self.state;
         let is_single = |brush: &BrushInput| matches!(brush.contact, Contact::Stamp | Contact::Splat(_));
-        if !std::mem::replace(&mut state.waited, true) || domain.delta == 0.0 {
+        let touches = |it: &BrushInput| state.simulation.is_touched(it, domain.area, &state.settings);
+        brushes.retain(|it| !(it.is_visitor && is_single(it)) || touches(it));
+        let has_waited =
+            std::mem::replace(&mut state.waited, true) || catches_up || self.ambient_color.a > 0.0;
+        if !has_waited || domain.delta == 0.0 {
+            brushes.retain(|it| {
+                it.wakes()
+                    && (!it.is_visitor || state.simulation.is_touched(it, domain.area, &state.settings))
+            });
             // A stroke is only kept for the one frame of a deferred init. Over a pause it is broken.
             state.hold(brushes.drain(..).filter(|brush| is_single(brush) || domain.delta > 0.0));
-            state.simulation.lift_brushes();
-            return Intake { is_able: domain.delta == 0.0 && KERNELS.are_ready(), ..Intake::default() };
+            if !std::mem::take(&mut state.pace.is_stepped) {
+                state.simulation.lift_brushes();
+            }
+            let is_able = domain.delta == 0.0 && KERNELS.are_ready();
+            return Intake { is_able, is_touched: state.is_restored, ..Intake::default() };
         }
         if !state.held.is_empty() {
             brushes.splice(..0, state.held.drain(..).filter_map(Held::release));
         }
-        let is_fed = others_emit || brushes.iter().any(|brush| brush.contact != Contact::Lifted);
-        let is_touched = state.simulation.is_touched(brushes, domain.area, &state.settings);
+        let is_touched = state.is_restored
+            || brushes
+                .iter()
+                .any(|it| it.wakes() && state.simulation.is_touched(it, domain.area, &state.settings));
+        let is_fed = is_touched
+            || others_emit
+            || brushes.iter().any(|it| it.contact != Contact::Lifted && !it.is_visitor);
         let mut intake = Intake { step: 0.0, is_able: true, is_touched, is_fed };
-        if state.awake || is_touched || !self.auto_sleep_enabled {
-            intake.step = self
-                .take_step(domain.delta, |it| !it.state.awake || it.state.simulation.has_new_stroke(brushes));
+        if state.awake || is_touched || self.stays_awake() {
+            let is_urgent =
+                |it: &Self| catches_up || !it.state.awake || it.state.simulation.has_new_stroke(brushes);
+            intake.step = self.take_step(domain.delta, is_urgent);
             if intake.step == 0.0 {
                 self.state.hold(brushes.drain(..).filter(is_single));
             }
@@ -246,6 +280,8 @@ impl FluidSimulationController {
             self.house(domain.layout, frame, turn);
             self.step(domain, intake.step, same_space, frame, turn);
         } else if domain.delta > 0.0 && intake.is_able {
+            // It is not told of a visitor that has gone away, and would join its strokes when that is back.
+            turn.brushes.retain(|brush| !brush.is_visitor);
             self.state.simulation.watch(&turn.brushes, domain.delta);
         }
         self.state.update_textures(
@@ -259,18 +295,24 @@ impl FluidSimulationController {
         self.is_busy()
     }
 
-    fn step(&mut self, domain: &Domain, delta: f32, same_space: bool, frame: &mut Frame, turn: &Turn) {
+    fn step(&mut self, domain: &Domain, delta: f32, same_space: bool, frame: &mut Frame, turn: &mut Turn) {
         self.state.earlier_area = self.state.simulation.area().filter(|_| same_space);
         if turn.has_world {
             let (controller, diagnostics) = (self.to_gd().upcast(), &self.diagnostics);
-            let (layer, mask, frames) =
-                (self.collision_layer, self.collision_mask, delta / domain.delta.max(1e-6));
+            // While it catches up no sensor listens, and obstacles stand still after the first step.
+            let layer = if turn.catch_up.is_some() { 0 } else { self.collision_layer };
+            let frames = if turn.catch_up > Some(0) { 0.0 } else { delta / domain.delta.max(1e-6) };
+            let mask = self.collision_mask;
             let meeting = Meeting { controller, diagnostics, domain, same_space, frames, layer, mask };
             self.state.reach.meet(&meeting, &self.state.simulation);
         } else {
             self.state.reach.clear();
         }
-        let ControllerState { simulation, settings, reach, .. } = &mut self.state;
+        if turn.has_stains && delta > 0.0 {
+            let (fields, sharpness) = (self.state.simulation.fields(), self.sharpness(domain.area).as_vec2());
+            turn.wet.push(Wet::new(domain, fields, sharpness, delta));
+        }
+        let ControllerState { simulation, settings, reach, pace, .. } = &mut self.state;
         settings.skips_tiles = domain.layout.has_tiles() && can_list();
         let input = Input {
             delta,
@@ -283,6 +325,9 @@ impl FluidSimulationController {
             sensors: &reach.sensors,
         };
         simulation.plan(frame, &input);
+        if self.queryable && pace.behind == 0.0 {
+            simulation.summarize(frame);
+        }
         if simulation.is_out_of_slots() {
             let message = format!(
                 "use more than {PICTURE_SLOTS} different textures at once. Put some in one atlas, or add a controller."
@@ -293,10 +338,11 @@ impl FluidSimulationController {
     }
 
     fn wake_or_sleep(&mut self, domain: &Domain, intake: Intake, turn: &mut Turn) {
+        let stays_awake = self.stays_awake();
         let state = &mut self.state;
-        state.had_input |= intake.is_fed;
+        state.had_input |= intake.is_fed | std::mem::take(&mut state.is_restored);
         let has_ink = || state.awake && !state.simulation.is_spent() && state.refused != Some(domain.layout);
-        let awake = intake.is_touched || !self.auto_sleep_enabled || has_ink();
+        let awake = intake.is_touched || stays_awake || has_ink();
         let was_awake = std::mem::replace(&mut state.awake, awake);
         // In a pause no brush emits, which does not mean that they have stopped.
         let finishes = !awake

@@ -1,18 +1,37 @@
 //! The area's outline in the editor.
 
-use fluid_sim::ink::Area;
+use fluid_sim::ink::{Area, MAX_SIDE, MIN_SIDE};
 use glam::Affine2;
 use godot::prelude::*;
 
 use super::FluidSimulationController;
-use crate::base::gizmo_lines::{GizmoLines, Pen};
+use crate::base::convert::affine;
+use crate::base::gizmo_lines::{GizmoLines, Handle, Pen};
 
 impl FluidSimulationController {
     /// The areas of the controllers beside `node`, each with the way from its domain to global pixels.
     pub fn edited_areas_beside(node: &Node) -> Vec<(Area, Affine2)> {
-        let siblings = node.get_parent().map(|parent| parent.get_children()).unwrap_or_default();
-        let controllers = siblings.iter_shared().flat_map(Gd::try_cast::<Self>);
-        controllers.map(|controller| controller.bind().global_area()).collect()
+        Self::beside(node).iter().map(|controller| controller.bind().global_area()).collect()
+    }
+
+    /// The handles of its area. They set `texture_size` while that is the area's size, so that the ink stays as sharp.
+    pub fn handles(&self) -> Vec<Handle> {
+        if self.auto_fit_to_window {
+            return Vec::new();
+        }
+        let placed = affine(self.base().get_global_transform());
+        let space = if self.world_space { Affine2::from_translation(placed.translation) } else { placed };
+        let handles = Handle::of_size(space, self.own_area(), "sim_area_size");
+        if self.sim_area_size != Vector2::ZERO {
+            return handles;
+        }
+        let in_texels = |Handle { space, place, value, .. }| {
+            let limits = [MIN_SIDE, MAX_SIDE].map(|side| Vector2i::splat(side as i32));
+            let value =
+                move |to| value(to).to::<Vector2>().to_vector2i().clamp(limits[0], limits[1]).to_variant();
+            Handle { space, place, property: "texture_size", value: Box::new(value) }
+        };
+        handles.into_iter().map(in_texels).collect()
     }
 
     /// The area's outline, and inside it where the ink starts to fade, or a second line for walls.

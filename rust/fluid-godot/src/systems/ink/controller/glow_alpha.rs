@@ -8,12 +8,13 @@ use godot::classes::{CanvasItem, RenderingServer};
 use godot::prelude::*;
 
 use super::display::Quad;
-use super::material::{SLOT_SIZE, UNIFORMS};
+
 use crate::base::owned::Owned;
+use crate::systems::ink::material::{SLOT_SIZE, UNIFORMS};
 
 const CODE: &str = concat!(
     "shader_type canvas_item;\nrender_mode blend_add, unshaded;\n#define FLUID_UNIFORM uniform\n",
-    include_str!("slot.gdshaderinc"),
+    include_str!("../material/slot.gdshaderinc"),
     include_str!("../../../../../../addons/fluid_fx/shaders/fluid_ink.gdshaderinc"),
     include_str!("glow_alpha.gdshaderinc"),
 );

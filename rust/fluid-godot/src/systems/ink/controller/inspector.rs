@@ -3,6 +3,7 @@
 use godot::prelude::*;
 
 use super::FluidSimulationController;
+use crate::systems::ink::material::users_material;
 
 impl FluidSimulationController {
     /// Whether the chosen modes ignore a property.
@@ -27,30 +28,35 @@ impl FluidSimulationController {
             warnings
                 .push("The effect never finishes, so it is never freed. Turn on Auto Sleep Enabled.".into());
         }
+        if self.free_when_finished && self.ambient_color.a > 0.0 {
+            warnings.push(
+                "A fog never finishes, so it is never freed. Set the alpha of Ambient Color to 0.".into(),
+            );
+        }
+        if self.style.is_some() && users_material(&self.to_gd().upcast()).is_some() {
+            warnings.push("Its material replaces its Style. Remove one of the two.".into());
+        }
         warnings.extend(self.lighting_warning());
         warnings
     }
 
-    /// The warning for a brush or effect that has no controller beside it.
-    pub fn missing_beside(node: &Node) -> Option<String> {
-        let is_controller = |node: &Gd<Node>| node.clone().try_cast::<Self>().is_ok();
-        let parent = node.get_parent();
-        if parent
-            .iter()
-            .any(|parent| parent.get_children().iter_shared().any(|sibling| is_controller(&sibling)))
-        {
-            return None;
-        }
-        let above = std::iter::successors(parent, |node| node.get_parent()).find(is_controller);
-        Some(match above {
-            Some(controller) => format!(
-                "This node only acts on siblings. Move it out of \"{}\" and next to it.",
-                controller.get_name()
+    /// The controllers that a brush or an effect acts on unless its reach is Layers: its siblings, or else its parent.
+    pub fn beside(node: &Node) -> Vec<Gd<Self>> {
+        let Some(parent) = node.get_parent() else { return Vec::new() };
+        let siblings: Vec<_> = parent.get_children().iter_shared().flat_map(Gd::try_cast).collect();
+        if siblings.is_empty() { Vec::from_iter(parent.try_cast()) } else { siblings }
+    }
+
+    /// The warning for a brush or an effect that can reach no controller. `mask` is given if its reach is Layers.
+    pub fn out_of_reach(node: &Node, mask: Option<i64>) -> Option<String> {
+        match mask {
+            Some(0) => Some("It reaches no layer, so it does nothing. Tick one in collision_mask.".into()),
+            None if Self::beside(node).is_empty() => Some(
+                "This node needs a FluidSimulationController as its sibling or its parent. Add one, or set reach to \
+                 Layers to act on those of other scenes."
+                    .into(),
             ),
-            None => {
-                "This node needs a sibling FluidSimulationController. Add one, or move this node next to one."
-                    .into()
-            }
-        })
+            _ => None,
+        }
     }
 }

@@ -4,9 +4,7 @@ use godot::classes::{Material, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
 use super::FluidSimulationController;
-
-/// The uniforms of `lighting/ink.gdshaderinc`, which says what is in them.
-pub(super) const UNIFORMS: [&str; 3] = ["fluid_light_form", "fluid_light_surface", "fluid_light_specular"];
+use crate::systems::ink::material::{LIGHT_UNIFORMS, users_material};
 
 impl FluidSimulationController {
     pub(super) fn is_lit(&self) -> bool {
@@ -42,7 +40,7 @@ impl FluidSimulationController {
     }
 
     pub(super) fn lighting_warning(&self) -> Option<String> {
-        let material = super::display::users_material(&self.to_gd().upcast()).filter(|_| self.is_lit())?;
+        let material = users_material(&self.to_gd().upcast()).filter(|_| self.is_lit())?;
         (!takes_light(material)).then(|| {
             "Its material ignores Lighting Model. In the shader, put #define FLUID_LIT before the include of \
              fluid_ink.gdshaderinc and end fragment() with FLUID_LIGHT_INK(UV); or remove the material."
@@ -56,6 +54,6 @@ fn takes_light(material: Gd<Material>) -> bool {
     shader.is_some_and(|shader| {
         // The server has the code with its includes, unless there is no renderer.
         let code = RenderingServer::singleton().shader_get_code(shader.get_rid());
-        code.is_empty() || code.contains(UNIFORMS[0])
+        code.is_empty() || code.contains(LIGHT_UNIFORMS[0])
     })
 }

@@ -12,28 +12,30 @@ mod glow_alpha;
 mod inspector;
 mod lifecycle;
 mod lighting;
-mod material;
+
 mod memory;
 mod pace;
-mod ramps;
+mod queries;
 mod slack;
 mod snapshot;
 mod texture;
+mod time;
 
 use godot::classes::{Gradient, ShaderMaterial};
 use godot::prelude::*;
 
 pub use self::buffers::Buffers;
-pub use self::display::Target;
-pub use self::domain::{Domain, Space};
+
+pub use self::domain::{Domain, Space, project_window_size};
 pub use self::frame::{Event, MAX_WAITING};
-pub use self::material::{SharedMaterials, UNLIT_CODE};
+
 pub use self::memory::Memory;
-pub use self::ramps::RampAtlas;
+
 pub use self::texture::FluidTexture;
 use crate::base::properties::LAYERS;
-use crate::base::properties::{Any, Choices, Each, FAR, Items, List, Switch, checked_class};
+use crate::base::properties::{Any, Choices, Each, FAR, Items, List, MAX_COLOR, Switch, checked_class};
 use crate::systems::ink::Membership;
+use crate::systems::ink::material::FluidStyle;
 
 const SIDES: std::ops::RangeInclusive<f64> =
     fluid_sim::ink::MIN_SIDE as f64..=fluid_sim::ink::MAX_SIDE as f64;
@@ -43,7 +45,7 @@ pub const ITERATIONS: std::ops::RangeInclusive<i64> = 1..=200;
 checked_class! {
     /// Simulates and draws one area of fluid.
     ///
-    /// Its sibling [FluidBrushNode]s add ink and stir it, and its sibling [FluidEffectNode]s push it. It draws
+    /// [FluidBrushNode]s add ink and stir it, and [FluidEffectNode]s push it. Make them its siblings or its children. It draws
     /// like any [CanvasItem], starts asleep, wakes on input, and sleeps again when the ink is gone. Put drawing of
     /// your own on a child: this node's `_draw` does not show in frames where its area changes.
     ///
@@ -125,9 +127,20 @@ checked_class! {
         /// main scene is never freed; then only this node is. A handler that gives new input keeps it alive.
         #[export]
         free_when_finished: bool = false => Any;
+        /// The seconds that it runs ahead whenever it enters the tree without ink, so that a torch is already lit. That
+        /// frame does the work of all those seconds.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        preprocess: f64 = 0.0 => time::SECONDS;
+        /// Picks the turbulence, the brushes' flicker and the fog's patches. The same seed and input give the same picture
+        /// on one machine. At 0 each effect is different.
+        #[export]
+        seed: i64 = 0 => 0..=u32::MAX.into();
+        /// Keeps a small copy of the fluid for [method get_density_at] and the like. It is read back in every frame.
+        #[export]
+        queryable: bool = false => Any;
 
-        /// The layers that its fluid is on. A [FluidSensorNode] reads it if one of them is in its
-        /// [member FluidSensorNode.collision_mask].
+        /// The layers that its fluid is on. Sensors, stains, and brushes and effects whose reach is Layers meet it if one
+        /// of these is in their collision mask.
         #[export_group(name = "Collision")]
         #[export(flags_2d_physics)]
         collision_layer: i64 = 1 => LAYERS;
@@ -172,6 +185,9 @@ checked_class! {
         /// Ink that is less opaque than this is not drawn.
         #[export(range = (0.0, 1.0, 0.005))]
         dye_alpha_cutoff: f64 = 0.04 => 0.0..=1.0;
+        /// A drawn look, such as pixel art or toon smoke. A [member CanvasItem.material] replaces it.
+        #[export]
+        style: Option<Gd<FluidStyle>> = None => Any;
         /// Materials elsewhere in the game that read this fluid: heat haze, grass, particles or a 3D surface. Their
         /// shaders include [code]fluid_fields.gdshaderinc[/code], whose uniforms this node keeps current. While it
         /// sleeps they see no ink and no flow.
@@ -200,7 +216,7 @@ checked_class! {
         lighting_volume: f64 = 0.0 => 0.0..=1.0;
         /// The colour at the peak of the Blinn-Phong highlight.
         #[export(color_no_alpha)]
-        lighting_highlight_color: Color = Color::WHITE => Each(0.0..=crate::base::properties::MAX_COLOR);
+        lighting_highlight_color: Color = Color::WHITE => Each(0.0..=MAX_COLOR);
         /// Higher values narrow the Blinn-Phong highlight: 8 is a broad sheen, and 100 looks wet.
         #[export(range = (1.0, 512.0, 0.1, exp))]
         lighting_shininess: f64 = 96.0 => 1.0..=4096.0;
@@ -238,6 +254,12 @@ checked_class! {
         /// Feeds small eddies. Higher values curl the ink into finer, wilder shapes.
         #[export(range = (0.0, 100.0, 0.1, or_greater))]
         curl_strength: f64 = 28.0 => 0.0..=1000.0;
+        /// Stirs ink and heat with eddies that come and go: 0.3 makes smoke wander, and 1 makes a flame lick. 0 is off.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        turbulence: f64 = 0.0 => 0.0..=100.0;
+        /// The size of the largest of those eddies. 0 takes an eighth of the area's shorter side.
+        #[export(range = (0.0, 512.0, 1.0, or_greater, suffix = "px"))]
+        turbulence_size: f64 = 0.0 => 0.0..=FAR;
         /// The share of [member curl_strength] that acts while no brush emits and no force acts.
         #[export(range = (0.0, 1.0, 0.01))]
         curl_idle_scale: f64 = 0.08 => 0.0..=1.0;
@@ -275,6 +297,49 @@ checked_class! {
         /// transparent the ink's own colour shows, so that fire turns to smoke as it cools.
         #[export]
         heat_gradient: Option<Gd<Gradient>> = None => Any;
+
+        /// A brush's [member FluidBrushNode.fuel] lies still until the fluid is hotter than this, and then burns.
+        #[export_group(name = "Fire")]
+        #[export(range = (0.01, 2.0, 0.01, or_greater))]
+        ignition_temperature: f64 = 0.3 => 0.001..=100.0;
+        /// How fast burning fuel is used up: 1 smoulders for seconds, and 20 is a flash.
+        #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "/s"))]
+        burn_rate: f64 = 4.0 => 0.0..=240.0;
+        /// How fast a flame runs through fuel that lies still.
+        #[export(range = (0.0, 2000.0, 1.0, or_greater, suffix = "px/s"))]
+        flame_speed: f64 = 240.0 => 0.0..=FAR;
+        /// The temperature that a fuel of 1 adds as it burns. If it stays under [member ignition_temperature], a fire
+        /// goes out by itself.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        burn_heat: f64 = 1.5 => 0.0..=100.0;
+        /// How much the fluid swells as a fuel of 1 burns: 0.5 for a flame, and 3 for a fireball.
+        #[export(range = (0.0, 8.0, 0.01, or_greater))]
+        burn_expansion: f64 = 1.0 => 0.0..=100.0;
+        /// How fast fuel that does not burn thins out. At 0 it stays, and keeps this node awake.
+        #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "/s"))]
+        fuel_decay: f64 = 0.0 => 0.0..=240.0;
+        /// The ink that burning leaves. Its alpha is the density from a fuel of 1. Flames are this ink while it is hot,
+        /// so give this node a [member heat_gradient].
+        #[export]
+        smoke_color: Color = Color::from_rgb(0.16, 0.15, 0.15) => Each(0.0..=MAX_COLOR);
+        /// How fast that ink fades. At 1 about a third is left after a second.
+        #[export(range = (0.0, 8.0, 0.01, or_greater, suffix = "/s"))]
+        smoke_fade_rate: f64 = 1.0 => 0.0..=240.0;
+
+        /// A fog that fills the area from the first frame. Its alpha is the density, and above 0 this node never sleeps.
+        #[export_group(name = "Fog")]
+        #[export]
+        ambient_color: Color = Color::from_rgba(0.8, 0.85, 0.9, 0.0) => Each(0.0..=MAX_COLOR);
+        /// How fast the fog comes back where it was cleared, and other ink turns into it. At 1 about a third of the
+        /// difference is left after a second.
+        #[export(range = (0.0, 4.0, 0.01, or_greater, suffix = "/s"))]
+        ambient_recovery: f64 = 0.3 => 0.0..=240.0;
+        /// How patchy the fog is. 0 is even.
+        #[export(range = (0.0, 1.0, 0.01))]
+        ambient_variation: f64 = 0.6 => 0.0..=1.0;
+        /// The size of the largest patches.
+        #[export(range = (8.0, 1024.0, 1.0, or_greater, suffix = "px"))]
+        ambient_size: f64 = 220.0 => 1.0..=FAR;
 
         /// Limits how fast a moving brush can make the fluid go: at 10, three times its own speed.
         #[export_group(name = "Velocity Input")]

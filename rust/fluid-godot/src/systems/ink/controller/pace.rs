@@ -12,7 +12,9 @@ use crate::base::convert::vector2;
 use crate::base::engine::is_headless;
 use crate::base::relay::Relay;
 use crate::runtime::clock::{self, UnscaledClock};
-use crate::systems::ink::{KERNELS, Turn};
+use crate::systems::ink::{KERNELS, Membership, Turn};
+
+const CATCH_UP_STEP: f64 = 1.0 / 60.0;
 
 /// The time that waits for a step.
 #[derive(Default)]
@@ -21,6 +23,10 @@ pub(super) struct Pace {
     owed: f32,
     /// Steps that `max_fps` has allowed and that were not taken.
     credit: f32,
+    /// Seconds to simulate outside its frames.
+    pub behind: f64,
+    /// Whether a script has advanced it since its last frame, so that a pause is none for its strokes.
+    pub is_stepped: bool,
 }
 
 /// Hears from Godot whether any viewport has drawn the area, as a `VisibleOnScreenNotifier2D` does.
@@ -67,6 +73,11 @@ impl FluidSimulationController {
     pub(super) fn delta(&mut self, turn: &Turn) -> f32 {
         let staged = {
             let node: &Node = &self.base();
+            if self.state.pace.behind > 0.0 {
+                // It has been paused since it entered the tree, or the kernels were not ready.
+                self.membership.iter().for_each(Membership::fall_behind);
+                return 0.0;
+            }
             if !(self.simulation_active && node.can_process()) {
                 return 0.0;
             }
@@ -78,6 +89,21 @@ impl FluidSimulationController {
         let runs = (KERNELS.are_ready() || clock::is_stepping()) && (staged.is_some() || self.is_on_screen());
         // Less than this would divide strokes by almost nothing, and moves nothing anyway.
         if runs && delta > 1e-6 { (delta as f32).min(LONGEST_FRAME) } else { 0.0 }
+    }
+
+    /// The seconds of its next step towards catching up, if it is behind.
+    pub(super) fn catch_up(&mut self, turn: &mut Turn) -> Option<f32> {
+        let behind = self.is_behind().then_some(self.state.pace.behind)?;
+        // What rounding leaves goes into the last step.
+        let step = if behind < 1.01 * CATCH_UP_STEP { behind } else { CATCH_UP_STEP };
+        self.state.pace.behind = behind - step;
+        turn.is_behind |= behind > step;
+        (step > 1e-6).then_some(step as f32)
+    }
+
+    /// Whether it is behind, and can catch up now.
+    fn is_behind(&self) -> bool {
+        self.state.pace.behind > 0.0 && (self.state.pace.is_stepped || self.base().can_process())
     }
 
     fn pauses_off_screen(&self) -> bool {
@@ -115,7 +141,7 @@ impl FluidSimulationController {
         if interval > 0.0 && !clock::is_stepping() {
             let scale =
                 if self.ignore_time_scale { 1.0 } else { Engine::singleton().get_time_scale() as f32 };
-            let Pace { owed, credit } = &mut self.state.pace;
+            let Pace { owed, credit, .. } = &mut self.state.pace;
             *credit = (*credit + delta / (interval * scale.max(1e-6))).min(1.5);
             // Half a step of credit is enough, so that frames of just that rate never miss one.
             if *credit < 0.5 && *owed + 2.0 * delta <= LONGEST_FRAME * 1.001 && !is_urgent(self) {

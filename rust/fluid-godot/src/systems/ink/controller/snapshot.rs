@@ -1,15 +1,17 @@
 //! The controller's settings as the solver takes them.
 
-use fluid_sim::ink::{Edge, Settings, artistic};
+use fluid_sim::ink::{Ambient, Combustion, Edge, Settings, Turbulence, artistic};
 use glam::Vec2;
 use godot::prelude::*;
 
 use super::{Domain, FluidSimulationController};
-use crate::base::convert::vec2;
+use crate::base::convert::{vec2, vec4};
 use crate::runtime::preview::{self, View};
 
 /// Ink this thin changes no 8-bit pixel.
 const INVISIBLE: f64 = 0.002;
+/// The size of the eddies without a `turbulence_size`, over the area's shorter side.
+const EDDIES: f32 = 0.125;
 
 impl FluidSimulationController {
     pub(super) fn settings(&self, domain: &Domain) -> Settings {
@@ -20,10 +22,38 @@ impl FluidSimulationController {
         };
         let down = domain.from_global.transform_vector2(Vec2::Y).normalize_or_zero();
         let wind = domain.from_global.transform_vector2(vec2(self.wind)) / domain.area.unit();
+        let (preview, unit) = (preview::state_for(&self.base()), domain.area.unit());
+        // The eddies of a fitted area keep their size in the world while the camera zooms.
+        let eddies = EDDIES * self.view_size().map_or(unit, Vec2::min_element);
+        let eddies = if self.turbulence_size > 0.0 { (self.turbulence_size as f32).max(1.0) } else { eddies };
         Settings {
             edges: [edge; 4],
-            shows_pressure: preview::state_for(&self.base())
-                .is_some_and(|preview| preview.view == View::Pressure),
+            shows_pressure: preview.is_some_and(|preview| preview.view == View::Pressure),
+            // The preview's timeline shows the same picture each time that it comes to a moment.
+            seed: match self.seed {
+                0 if preview.is_some() => domain.controller.to_i64() as u32 | 1 << 31,
+                seed => seed as u32,
+            },
+            turbulence: Turbulence {
+                strength: artistic::turbulence(self.turbulence as f32),
+                size: eddies / unit,
+            },
+            combustion: Combustion {
+                ignition: self.ignition_temperature as f32,
+                rate: self.burn_rate as f32,
+                flame_speed: self.flame_speed as f32 / unit,
+                heat: self.burn_heat as f32,
+                expansion: self.burn_expansion as f32,
+                decay: self.fuel_decay as f32,
+                smoke: vec4(self.smoke_color),
+                smoke_fade: self.smoke_fade_rate as f32,
+            },
+            ambient: Ambient {
+                color: vec4(self.ambient_color),
+                recovery: self.ambient_recovery as f32,
+                variation: self.ambient_variation as f32,
+                size: self.ambient_size as f32,
+            },
             pressure_iterations: self.pressure_iterations as u32,
             pressure_retention: self.pressure_dissipation as f32,
             viscosity: artistic::viscosity(self.viscosity as f32),
@@ -47,6 +77,16 @@ impl FluidSimulationController {
             max_steps: self.max_steps_per_frame as u32,
             skips_tiles: false,
         }
+    }
+
+    /// The size of `area` in widths of its edge fade.
+    pub(super) fn sharpness(&self, area: fluid_sim::ink::Area) -> glam::DVec2 {
+        area.extent().as_dvec2() / if self.fades_at_edges() { self.edge_fade.max(1e-6) } else { 1e-6 }
+    }
+
+    /// Whether it runs without any input.
+    pub(super) fn stays_awake(&self) -> bool {
+        !self.auto_sleep_enabled || self.ambient_color.a > 0.0
     }
 
     /// A fitted area's edges are the window's, where a cut cannot be seen.

@@ -36,7 +36,7 @@ impl FluidEffectNode {
         match self.force_mode {
             _ if self.pure_vortex => {}
             Self::FORCE_PATH => drop(self.sketch_path(&mut lines, children.is_empty())),
-            Self::FORCE_TEXTURE if children.is_empty() => {
+            Self::FORCE_TEXTURE | Self::FORCE_TURBULENCE if children.is_empty() => {
                 for (area, space) in FluidSimulationController::edited_areas_beside(&self.base()) {
                     lines.area(Pen::Solid, space, area, 0.02 * area.unit());
                 }
@@ -56,6 +56,12 @@ impl FluidEffectNode {
                 (0..RADIAL_ARROWS).map(|index| Vec2::from_angle(index as f32 * TAU / RADIAL_ARROWS as f32))
             {
                 lines.line(Pen::Arrow, space, ends.map(|far| far * ray));
+            }
+        }
+        if self.force_mode == Self::FORCE_TURBULENCE && strength != 0.0 {
+            for side in [-1.0, 1.0] {
+                let eddy = Affine2::from_scale_angle_translation(Vec2::splat(0.3), 0.0, Vec2::X * 0.4 * side);
+                lines.arc(Pen::Arrow, space * eddy, 0.5 * PI, side * 0.8 * TAU);
             }
         }
         let push = affine(self.base().get_global_transform()).transform_vector2(vec2(self.direction_vector));

@@ -41,6 +41,8 @@ impl FluidEffectNode {
             "direction" => !matches!(mode, Some(Self::FORCE_RADIAL | Self::FORCE_TEXTURE)),
             "direction_vector" => mode != Some(Self::FORCE_DIRECTION),
             "path" | "path_width" => mode != Some(Self::FORCE_PATH),
+            "turbulence_size" => mode != Some(Self::FORCE_TURBULENCE),
+            "collision_mask" => self.roaming_mask().is_none(),
             "force_texture" => mode != Some(Self::FORCE_TEXTURE),
             _ => false,
         }
@@ -48,7 +50,8 @@ impl FluidEffectNode {
 
     pub(super) fn warnings(&self) -> Vec<String> {
         let node = self.base();
-        let mut warnings = Vec::from_iter(FluidSimulationController::missing_beside(&node));
+        let mut warnings =
+            Vec::from_iter(FluidSimulationController::out_of_reach(&node, self.roaming_mask()));
         let children = self.shape_children();
         if children.is_empty() && self.needs_shape() {
             warnings.push(format!("This mode {NO_SHAPE}"));

@@ -6,7 +6,8 @@ use godot::register::info::PropertyInfo;
 
 use super::FluidEffectNode;
 use crate::scene::drawn::Arrival;
-use crate::systems::ink::{Member, Membership};
+use crate::systems::ink::roaming::Scope;
+use crate::systems::ink::{Member, Membership, Tie};
 
 #[godot_api]
 impl INode2D for FluidEffectNode {
@@ -34,14 +35,30 @@ impl INode2D for FluidEffectNode {
 }
 
 impl FluidEffectNode {
+    /// Its `collision_mask`, if its reach is Layers.
+    pub(super) fn roaming_mask(&self) -> Option<i64> {
+        (self.reach == Self::REACH_LAYERS).then_some(self.collision_mask)
+    }
+
+    pub fn scope(&self) -> Scope {
+        Scope::of(&self.base(), self.collision_mask)
+    }
+
+    pub(super) fn tie(&self) -> Tie {
+        self.membership.as_ref().map(|it| it.tie).unwrap_or_default()
+    }
+
     /// Starts or stops running, on entering the tree and with the editor's preview.
     pub fn rejoin(&mut self) {
         (self.membership, self.arrival) = Default::default();
-        self.membership = Membership::join(Member::Effect(self.to_gd()));
+        self.membership = Membership::join(Member::Effect(self.to_gd()), self.roaming_mask().is_some());
     }
 
     /// An awake controller reads every setting each frame, and a field wakes none.
-    pub(super) fn changed(&mut self, _property: &str) {
+    pub(super) fn changed(&mut self, property: &str) {
+        if property == "reach" && self.membership.is_some() {
+            self.rejoin();
+        }
         if !self.enabled {
             self.arrival = Arrival::default();
         }

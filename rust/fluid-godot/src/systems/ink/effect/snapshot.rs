@@ -54,7 +54,8 @@ impl FluidEffectNode {
 
     /// Adds its fields on the controller of `domain` in this frame.
     pub fn exert(&mut self, domain: &Domain, forces: &mut Vec<ForceInput>) {
-        let placed = self.enabled.then(|| domain.place_sibling(&self.base(), || self.to_gd().upcast()));
+        let placed =
+            self.enabled.then(|| domain.place_member(self.tie(), &self.base(), || self.to_gd().upcast()));
         let Some(mut own) = placed.flatten().map(|placed| placed.transform) else { return };
         if self.arrival.is_recent() {
             let this = self.to_gd().upcast();
@@ -71,6 +72,7 @@ impl FluidEffectNode {
         let field = ForceInput {
             transform: own,
             shape: ForceShape::Unbounded,
+            softness: self.edge_softness as f32,
             mode: self.mode(domain, own).unwrap_or(ForceMode::None),
             strength: (self.strength * if radial { self.direction } else { 1.0 }) as f32,
             vortex: (-self.vortex_strength * self.vortex_direction) as f32
@@ -127,6 +129,7 @@ impl FluidEffectNode {
                 Some(ForceMode::Direction(own.transform_vector2(vec2(self.direction_vector))))
             }
             Self::FORCE_PATH => self.path_mode(domain),
+            Self::FORCE_TURBULENCE => Some(ForceMode::Turbulence(self.turbulence_size as f32)),
             _ => pictures::of_property(
                 &self.base(),
                 &self.diagnostics,

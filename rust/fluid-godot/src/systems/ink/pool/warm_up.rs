@@ -10,7 +10,8 @@ use crate::base::owned::Owned;
 use crate::runtime::clock::Stepper;
 use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::capture::LAYER_SHADERS;
-use crate::systems::ink::controller::{Buffers, FluidSimulationController, UNLIT_CODE};
+use crate::systems::ink::controller::{Buffers, FluidSimulationController};
+use crate::systems::ink::material::CODES;
 
 /// Spawns a tiny effect under `host`, runs it and frees it, so that the game's first effect is not the code's first run.
 /// Some drivers, too, finish a kernel only on its first dispatch.
@@ -53,7 +54,7 @@ impl ShaderWarmUp {
     pub fn new(viewport: &Viewport) -> Self {
         let buffers = Buffers::new(Layout::new(UVec2::splat(4 * MIN_SIDE), 1.0, Vec2::ONE));
         let mut server = RenderingServer::singleton();
-        let (canvas, ink) = (Owned(server.canvas_create()), Owned::material(UNLIT_CODE));
+        let (canvas, ink) = (Owned(server.canvas_create()), Owned::material(CODES[0]));
         server.viewport_attach_canvas(viewport.get_viewport_rid(), canvas.0);
 
         // It is on screen, and covers the centre of no pixel.

@@ -15,7 +15,7 @@ use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::world::Residence;
 
 checked_class! {
-    /// Tells a game what the fluid holds within a shape: how much ink, of which colour, and how it flows.
+    /// Tells a game what the fluid holds within a shape: how much ink, of which colour, how hot it is and how it flows.
     ///
     /// Its form is that of its [CollisionShape2D] and [CollisionPolygon2D] children, or comes from
     /// [member source_path]. It need not be beside a [FluidSimulationController]: it reads every one of its canvas
@@ -79,6 +79,12 @@ checked_class! {
             let ink = self.sensed.ink;
             let color = if ink.w > 0.0 { ink.truncate() / ink.w } else { glam::Vec3::ZERO };
             Color::from_rgba(color.x, color.y, color.z, ink.w.min(1.0))
+        }
+
+        /// The fluid's mean temperature over the form. A flame has about 1.
+        #[func]
+        fn get_temperature(&self) -> f64 {
+            self.sensed.temperature.into()
         }
 
         /// The flow's mean velocity over the form, in global pixels per second.

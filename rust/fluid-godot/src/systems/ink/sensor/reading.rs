@@ -17,6 +17,7 @@ pub struct Sample {
     pub controller: InstanceId,
     /// Premultiplied colour, and density.
     pub ink: Vec4,
+    pub temperature: f32,
     /// In global pixels per second.
     pub velocity: Vec2,
 }
@@ -25,6 +26,7 @@ pub struct Sample {
 #[derive(Default)]
 pub(super) struct Sensed {
     pub ink: Vec4,
+    pub temperature: f32,
     pub velocity: Vec2,
     /// Whether any controller has read it.
     pub in_fluid: bool,
@@ -96,6 +98,7 @@ impl FluidSensorNode {
     fn take(&mut self, sensor: InstanceId, samples: &[Sample], all: &mut Vec<Crossing>) {
         let (sensed, threshold) = (&mut self.sensed, self.threshold as f32);
         sensed.ink = samples.iter().map(|sample| sample.ink).sum();
+        sensed.temperature = samples.iter().map(|sample| sample.temperature).sum();
         sensed.velocity = samples.iter().map(|sample| sample.velocity).sum();
         let holds = |id: &InstanceId| {
             samples.iter().any(|it| it.controller == *id && it.ink.w > EXIT_SHARE * threshold)

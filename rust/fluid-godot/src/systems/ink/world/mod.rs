@@ -82,13 +82,18 @@ impl World {
 
     /// Call after the controllers have run. Hands the sensors what those have read for them.
     pub fn end_frame(&self, sensing: &Sensing) {
+        sensing.settle(&mut self.present.borrow_mut().samples);
+        self.forget_survey();
+        self.present.borrow_mut().number += 1;
+    }
+
+    /// Has the nodes read again in this frame, as scripts may move or free them before it runs.
+    pub fn forget_survey(&self) {
         let present = &mut *self.present.borrow_mut();
-        sensing.settle(&mut present.samples);
         present.samples.clear();
         present.obstacles.clear();
         present.sensors.clear();
         present.surveyed = false;
-        present.number += 1;
     }
 
     pub fn shut_down(&self) {

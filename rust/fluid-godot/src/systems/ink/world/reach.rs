@@ -77,6 +77,7 @@ impl Reach {
                     sensor: InstanceId::from_i64(reading.key as i64),
                     controller,
                     ink: reading.ink,
+                    temperature: reading.temperature,
                     velocity: window.to_global.transform_vector2(reading.velocity),
                 });
             }
@@ -105,7 +106,8 @@ impl Reach {
                 domain_before.and_then(|then| departure(piece.motion, meeting.domain, then)).unwrap_or(now);
             let mut add = |outline: &Outline| {
                 let (transform, before) = (now * outline.transform, before * outline.transform);
-                let jumped = transform.translation.distance(before.translation) > JUMP * area.unit();
+                let jumped = transform.translation.distance(before.translation) > JUMP * area.unit()
+                    || meeting.frames == 0.0;
                 let outline = Outline { form: outline.form.clone(), transform };
                 let before = if jumped { transform } else { drawn_out(before, transform, meeting.frames) };
                 self.obstacles.push(ObstacleInput { outline, before });
@@ -165,20 +167,11 @@ impl Window {
             from_global.is_finite().then(|| drawn::inverse(from_global)).filter(Affine2::is_finite)?;
         let margin = MARGIN_CELLS * (area.size / layout.flow.as_vec2()).max_element();
         let area = Area { origin: area.origin - margin, size: area.size + 2.0 * margin };
-        Some(Self {
-            canvas: meeting.controller.get_canvas(),
-            area,
-            bounds: area.bounds(to_global),
-            to_global,
-        })
+        Some(Self { canvas: meeting.domain.canvas, area, bounds: area.bounds(to_global), to_global })
     }
 
     fn touches(&self, piece: &Piece) -> bool {
-        let own = self.bounds;
-        piece.bounds.is_none_or(|other| {
-            other.origin.cmple(own.origin + own.size).all()
-                && own.origin.cmple(other.origin + other.size).all()
-        })
+        piece.bounds.is_none_or(|other| other.overlaps(self.bounds))
     }
 
     fn pieces<'a>(&'a self, survey: &'a Survey, meeting: &Meeting) -> impl Iterator<Item = &'a Piece> {

@@ -116,7 +116,7 @@ impl VfxParticleEmitter3D {
         let is_hidden = !self.base().is_visible_in_tree();
         let pose = self.birthplace(placed, is_hidden);
         let state = &mut self.state;
-        let seed = || if self.seed == 0 { fresh_seed() } else { self.seed as u32 };
+        let seed = || if self.seed == 0 { fluid_sim::fresh_seed() } else { self.seed as u32 };
         let emitter = state.emitter.get_or_insert_with(|| Emitter::new(seed()));
         if is_hidden {
             emitter.skip_to(pose);
@@ -182,9 +182,4 @@ impl VfxParticleEmitter3D {
 /// Where the MultiMesh stands. It is mirrored with its meshes, so that Godot culls the right faces.
 fn instance_transform(frame: Pose) -> Transform3D {
     Transform3D::new(Basis::from_diagonal(frame.handedness(), 1.0, 1.0), vector3(frame.position))
-}
-
-/// It leaves Godot's global generator alone, whose sequence a game may rely on.
-fn fresh_seed() -> u32 {
-    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) as u32
 }

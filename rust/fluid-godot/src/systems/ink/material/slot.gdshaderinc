@@ -23,5 +23,12 @@ void vertex() {
 	vec2 far_side = step(0.5, fract(texel));
 	slot = vec4(floor(texel) - far_side * (slot_size.xy - 1.0), TEXTURE_PIXEL_SIZE);
 	UV = slot_size.x > 0.0 ? far_side : UV;
+#ifdef STYLED
+	mat2 to_world = mat2(MODEL_MATRIX[0].xy * style_frame.x, MODEL_MATRIX[1].xy * style_frame.y);
+	mat2 to_uv = inverse(to_world);
+	style_world = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;
+	style_basis = vec4(to_uv[0], to_uv[1]);
+	style_origin = style_world - to_world * UV;
+#endif
 }
 

@@ -69,7 +69,7 @@ fn showable(color: Color) -> Color {
 
 /// One controller's row.
 #[derive(Default)]
-pub(super) struct Ramp {
+pub struct Ramp {
     baked: Derived<(), Rc<usize>>,
     number: usize,
 }
@@ -94,7 +94,7 @@ impl Ramp {
 }
 
 /// Sets the sampler of `fluid_ink.gdshaderinc`, past the material's resource, so that it is not saved.
-pub(super) fn give_to(material: Rid) {
+pub fn give_to(material: Rid) {
     let texture = with_atlas(|atlas| atlas.texture.get_rid());
     RenderingServer::singleton().material_set_param(material, "fluid_heat_ramps", &texture.to_variant());
 }
