@@ -12,7 +12,11 @@ const WINDOW: Vector2i = Vector2i(768, 512)
 ## Each case's settings of its Load.
 const CASES: Dictionary[String, Dictionary] = {
 	"1 effect": {},
+	"1 effect, alive": {"alive": true},
+	"1 effect, fog": {"fog": true},
+	"1 effect, stain, queries": {"stains": true},
 	"16 effects": {"count": 16},
+	"16 effects, alive": {"count": 16, "alive": true},
 	"64 effects": {"count": 64},
 	"608x342, scale 1": {"texture_size": Vector2i(608, 342), "simulation_scale": 1.0},
 	"1920x1080, scale 1": {"texture_size": Vector2i(1920, 1080), "simulation_scale": 1.0},
@@ -23,8 +27,10 @@ const CASES: Dictionary[String, Dictionary] = {
 ## Each case's settings of its Level.
 const LEVELS: Dictionary[String, Dictionary] = {
 	"1 flame": {},
+	"1 flame, alive": {"alive": true},
 	"25 flames": {"count": 25},
 	"256 flames": {"count": 256},
+	"256 flames, alive": {"count": 256, "alive": true},
 	"256 flames, mixed": {"count": 256, "mixed": true},
 	"256 flames in one area": {"flames_per_area": 256, "texture_size": Vector2i(2048, 2048)},
 	"1 flame in 4096x2048": {"texture_size": Vector2i(4096, 2048)},

@@ -10,6 +10,8 @@ const MIXED_SIZES: Array[Vector2i] = [
 ## The radius of a flame's brush, in texels.
 const FLAME_RADIUS: float = 9.0
 const TILE: int = 16
+const PLUME: FluidPreset = preload("res://bench/plume.tres")
+const STYLE: FluidStyle = preload("res://bench/style.tres")
 
 var count: int = 1
 var texture_size: Vector2i = Vector2i(128, 128)
@@ -19,6 +21,8 @@ var mixed: bool = false
 ## Whether a flame grows with its area. Otherwise it has as many texels as in an area of 128.
 var tall: bool = false
 var off_screen: bool = false
+## Whether a flame burns fuel in turbulence, and is drawn in a style. Otherwise it is hot ink.
+var alive: bool = false
 ## The side of a tile map that is an obstacle, in tiles.
 var map_side: int = 0
 
@@ -51,7 +55,9 @@ func _make_torch(size: Vector2i, preset_name: String) -> Node2D:
 	var fluid: FluidSimulationController = torch.get_node(^"Fluid")
 	var first: FluidBrushNode = torch.get_node(^"Brush")
 	var preset: FluidPreset = load("res://addons/fluid_fx/presets/%s.tres" % preset_name)
-	preset.apply_to(fluid)
+	(preset if mixed or alive else PLUME).apply_to(fluid)
+	if alive:
+		fluid.style = STYLE
 	fluid.texture_size = size
 	first.input_radius = FLAME_RADIUS / mini(size.x, size.y)
 	if not (tall or mixed):

@@ -13,6 +13,11 @@ var force_count: int = 0
 ## The count of moving obstacles, and of sensors.
 var world_count: int = 0
 var asleep: bool = false
+## Whether it has turbulence, fuel and a style.
+var alive: bool = false
+var fog: bool = false
+## Whether it is queryable, and lies on a stain of its size.
+var stains: bool = false
 
 var _fluids: Array[FluidSimulationController] = []
 var _brushes: Array[FluidBrushNode] = []
@@ -74,6 +79,15 @@ func _make_effect() -> Node2D:
 	fluid.simulation_scale = simulation_scale
 	_fluids.append(fluid)
 	var first: FluidBrushNode = effect.get_node(^"Brush")
+	if alive:
+		fluid.turbulence = 1.0
+		fluid.style = preload("res://bench/style.tres")
+		first.fuel = 1.0
+		first.temperature = 1.0
+	fluid.ambient_color.a = 0.5 * float(fog)
+	if stains:
+		fluid.queryable = true
+		effect.add_child(FluidStain2D.new())
 	if asleep:
 		# It has been awake, as a level's sleeping effects have.
 		first.dye_evaporation = 20.0

@@ -10,7 +10,7 @@ const PICTURE_SIZE: Vector2i = Vector2i(320, 180)
 const QUALITY: float = 0.72
 const FRAMES: int = 72
 ## An explosion is at its best much earlier.
-const EXPLOSION_FRAMES: int = 12
+const EXPLOSION_FRAMES: int = 13
 ## The keys that the sample game is given, by frame.
 const KEYS: Dictionary[int, Key] = {26: KEY_A, 45: KEY_V}
 

@@ -94,7 +94,9 @@ fn advect(texel: vec2i) {
     let area = thickening(centre * now.texel, path.z);
     let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset), area);
     let present = saturate(1.0 - 2.0 * max(outside.x, outside.y));
-    var arrived = moved * (area * present);
+    // Fog that is pushed together escapes upwards, instead of piling up into a bright wall.
+    let room = max(rules().ambient.a * (1.0 + 0.5 * rules().ambient_variation) / max(moved.a, 1e-6), 1.0);
+    var arrived = moved * (select(area, min(area, room), rules().ambient.a > 0.0) * present);
     if present < 1.0 && rules().ambient.a > 0.0 {
         arrived += (1.0 - present) * ambient_at(centre * now.texel);
     }

@@ -23,6 +23,8 @@ const MAX_EXCHANGE: f32 = 0.125;
 const MAX_TRADE: f32 = 0.2;
 // From this diffusivity on, ink is meant to spread, and the threshold must not eat its front.
 const STRONG_DIFFUSIVITY: f32 = 1.0;
+// Fog blurs this much, or a stirred one would look like marbled paper.
+const FOG_DIFFUSIVITY: f32 = 2.5;
 // Thinner ink than this is gone: a half float cannot fade it any further.
 const TRACE_DENSITY: f32 = 1e-4;
 // Suction can pile ink up without end. This leaves room below the limit of a half float.
@@ -93,7 +95,7 @@ fn aged(texel: vec2i, point: vec2f, spreading: ptr<function, bool>) -> vec4f {
     let own = textureLoad(moved_ink, ink_texel(texel), 0);
     let fade = textureSampleLevel(next_fade, bilinear, flow_uv(point), 0.0);
     let traits = unweighted(fade, vec4f(0.0)).fade;
-    var ink = own + diffusion(texel, own, traits.z);
+    var ink = own + diffusion(texel, own, traits.z + select(0.0, FOG_DIFFUSIVITY, rules().ambient.a > 0.0));
     if now.squeeze_radius > 0.0 {
         ink = back_pressure(texel, ink);
     }

@@ -25,6 +25,16 @@ func test_scenes_keep_every_value() -> void:
 	note("%d values" % count)
 
 
+func test_a_style_keeps_every_value() -> void:
+	var path := SAVED + "/0.2/level.tscn"
+	var scene: Node = load(path).instantiate()
+	var file := ConfigFile.new()
+	file.parse(FileAccess.get_file_as_string(path).get_slice('id="FluidStyle_1"]', 1).get_slice("[sub_", 0))
+	for property: String in file.get_section_keys(""):
+		_check_value(scene.get_node("Fluid").style, property, file.get_value("", property))
+	scene.free()
+
+
 func test_every_kind_of_node_is_in_a_saved_scene() -> void:
 	var scenes := "".join(Array(_saved("tscn")).map(FileAccess.get_file_as_string))
 	for line in FileAccess.get_file_as_string("res://compatibility/api.txt").split("\n"):
@@ -84,7 +94,7 @@ func _saved(extension: String) -> PackedStringArray:
 	return paths
 
 
-func _check_value(node: Node, property: String, saved: Variant) -> void:
+func _check_value(node: Object, property: String, saved: Variant) -> void:
 	var subject := "%s.%s" % [node.get_class(), property]
 	var loaded: Variant = node.get(property)
 	if not check_eq(type_string(typeof(loaded)), type_string(typeof(saved)), "the type of " + subject):

@@ -21,7 +21,13 @@ func test_the_inspector_hides_what_a_mode_ignores() -> void:
 		[fluid, "lighting_relief", "lighting_model", fluid.LIGHTING_OFF, fluid.LIGHTING_LAMBERT],
 		[fluid, "lighting_shininess", "lighting_model", fluid.LIGHTING_LAMBERT, fluid.LIGHTING_BLINN_PHONG],
 		[brush, "brush_texture", "brush_shape", FluidBrushNode.SHAPE_CIRCLE, FluidBrushNode.SHAPE_TEXTURE],
-		[effect, "direction_vector", "force_mode", FluidEffectNode.FORCE_RADIAL, FluidEffectNode.FORCE_DIRECTION],
+		[
+			effect,
+			"direction_vector",
+			"force_mode",
+			FluidEffectNode.FORCE_RADIAL,
+			FluidEffectNode.FORCE_DIRECTION
+		],
 	]
 	for case: Array in cases:
 		EditorInterface.inspect_object(case[0])
@@ -170,6 +176,56 @@ func test_the_preview_plays_pauses_clears_and_stops() -> void:
 	check_eq(fluid.get_dye_texture().get_width(), 1, "the buffers are given back")
 
 
+func test_the_timeline_shows_the_same_picture_whichever_way_it_is_dragged() -> void:
+	await _open_for_preview()
+	fluid.turbulence = 1.0
+	await _press("Play", 3)
+	var timeline: Slider = _control("Play").get_node("../Timeline")
+	var pictures := []
+	for moment: float in [0.5, 0.2, 0.3, 0.5]:
+		timeline.value = moment
+		await frames(2)
+		pictures.append(fluid.get_dye_image().get_data())
+	check_greater(_ink(), 10.0)
+	check(pictures[0] == pictures[3] and pictures[0] != pictures[2])
+	await _press("Play", 3)
+	check_between(timeline.value, 0.52, 0.7, "it plays on from there")
+	await _press("Stop", 1)
+
+
+func test_handles_set_sizes_and_are_undone() -> void:
+	await _open_for_preview()
+	brush.radius_pixels = 20.0
+	var corner := 0.5 * Vector2(fluid.texture_size)
+	var cases := [
+		[brush, "radius_pixels", Vector2(20, 0), Vector2(40, 0), 40.0],
+		[fluid, "texture_size", corner, Vector2(50, 30), Vector2i(100, 60)],
+	]
+	var histories := EditorInterface.get_editor_undo_redo()
+	for case: Array in cases:
+		var old: Variant = case[0].get(case[1])
+		EditorInterface.get_selection().clear()
+		EditorInterface.get_selection().add_node(case[0])
+		EditorInterface.edit_node(case[0])
+		await frames(2)
+		_drag(case[0].to_global(case[2]), case[0].to_global(case[3]))
+		check_eq(case[0].get(case[1]), case[4], case[1])
+		histories.get_history_undo_redo(histories.get_object_history_id(stage)).undo()
+		check_eq(case[0].get(case[1]), old, case[1] + " is undone")
+
+
+func test_new_nodes_start_in_the_middle_of_the_window() -> void:
+	await _open_stage()
+	for child: Node in stage.get_children():
+		child.free()
+	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	for node: Node2D in [FluidSimulationController.new(), FluidBrushNode.new()]:
+		stage.add_child(node)
+		node.owner = stage
+		dock.emit_signal(&"node_created", node)
+		check_eq(node.global_position, Rig.MIDDLE, node.get_class())
+
+
 func test_the_preview_leaves_nothing_in_the_scene() -> void:
 	await _open_for_preview()
 	var capture := GroupNoiseCaptureViewport.new()
@@ -229,7 +285,10 @@ func test_the_plugin_adds_the_pool_whose_settings_stay_in_the_project() -> void:
 	var pool: FluidPool = EditorInterface.get_edited_scene_root()
 	pool.prewarm_count = 3
 	pool.prewarm_scenes = [load(SCENE)]
-	check("pool/prewarm_count=3" in FileAccess.get_file_as_string("res://project.godot"), "saved in the project")
+	check(
+		"pool/prewarm_count=3" in FileAccess.get_file_as_string("res://project.godot"),
+		"saved in the project"
+	)
 	check("prewarm" not in _saved_text(pool), "and not in the add-on")
 	var fresh: FluidPool = load(POOL_SCENE).instantiate()
 	check_eq([fresh.prewarm_count, fresh.prewarm_scenes], [3, [load(SCENE)]], "a new autoload")
@@ -312,6 +371,20 @@ func _control(control_name: String) -> Button:
 func _press(button: String, frame_count: int) -> void:
 	_control(button).pressed.emit()
 	await frames(frame_count)
+
+
+## Drags with the left button between two points of the scene.
+func _drag(from: Vector2, to: Vector2) -> void:
+	var view := EditorInterface.get_editor_viewport_2d()
+	var overlay := (
+		EditorInterface.get_base_control().find_children("*", "CanvasItemEditorViewport", true, false)[0]
+	)
+	var events := [InputEventMouseButton.new(), InputEventMouseMotion.new(), InputEventMouseButton.new()]
+	Rig.configure(events[0], {"button_index": MOUSE_BUTTON_LEFT, "pressed": true})
+	events[2].button_index = MOUSE_BUTTON_LEFT
+	for event: InputEventMouse in events:
+		event.position = view.global_canvas_transform * (from if event == events[0] else to)
+		overlay.gui_input.emit(event)
 
 
 ## The sum of the density.

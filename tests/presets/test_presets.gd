@@ -2,8 +2,20 @@ extends FluidTest
 ## A preset sets a whole look and nothing else, can be saved, and survives bad entries.
 
 const FOLDER: String = "res://addons/fluid_fx/presets/"
-const SHIPPED: Array[String] = ["ink", "smoke", "fire", "watercolour", "magic", "poison"]
-const SMALL := {"texture_size": Vector2i(64, 64)}
+const SHIPPED: Array[String] = [
+	"ink",
+	"smoke",
+	"fire",
+	"watercolour",
+	"magic",
+	"poison",
+	"campfire",
+	"explosion",
+	"pixel_fire",
+	"fog",
+	"blood"
+]
+const SMALL := {"texture_size": Vector2i(64, 64), "seed": 1}
 
 
 func test_one_after_another_is_the_same_as_alone() -> void:
@@ -20,7 +32,9 @@ func test_one_after_another_is_the_same_as_alone() -> void:
 func test_the_scenes_own_settings_stay() -> void:
 	var rig := _dressed([])
 	var area := {"texture_size": Vector2i(40, 20), "wind": Vector2(3, 0), "boundary_mode": 1}
-	var stamp := {"input_radius": 0.3, "emit_trigger": 2, "duration": 2.0, "spray_fixed_direction": Vector2.UP}
+	var stamp := {
+		"input_radius": 0.3, "emit_trigger": 2, "duration": 2.0, "spray_fixed_direction": Vector2.UP
+	}
 	Rig.configure(rig.controller, area)
 	Rig.configure(rig.brush, stamp)
 	_shipped("fire").apply_to(rig.controller)
@@ -33,7 +47,8 @@ func test_the_scenes_own_settings_stay() -> void:
 func test_it_reaches_the_siblings_that_lay_ink_or_one_brush() -> void:
 	var rig := Rig.new(self, SMALL)
 	var brushes := [rig.add_brush(), rig.add_brush(), rig.add_brush({"emit_dye": false})]
-	var are_hot := func() -> Array: return brushes.map(func(brush: Node) -> bool: return brush.temperature > 0)
+	var are_hot := func() -> Array:
+		return brushes.map(func(brush: Node) -> bool: return brush.temperature > 0)
 	_shipped("fire").apply_to(rig.controller)
 	check_eq(are_hot.call(), [true, true, false])
 	_shipped("ink").apply_to(brushes[1])
@@ -73,7 +88,13 @@ func test_bad_entries_give_one_message_and_lose_nothing() -> void:
 	expect_message('FluidPreset "Typos": controller_settings has "viscosty"')
 	check_eq([rig.controller.buoyancy, rig.brush.temperature], [3.0, -1.0], "the good entries apply")
 	check_eq(
-		[rig.controller.cooling, rig.controller.heat_gradient, rig.brush.input_color, rig.brush.input_radius], kept
+		[
+			rig.controller.cooling,
+			rig.controller.heat_gradient,
+			rig.brush.input_color,
+			rig.brush.input_radius
+		],
+		kept
 	)
 	check_eq(preset.controller_settings.keys(), entries.keys(), "the preset keeps its entries")
 
@@ -125,6 +146,7 @@ func _settings(rig: Rig) -> Array:
 		for property: Dictionary in ClassDB.class_get_property_list(node.get_class(), true):
 			if property.usage & PROPERTY_USAGE_STORAGE:
 				var value: Variant = node.get(property.name)
+				value = value.pixel_size if value is FluidStyle else value
 				value = value.gradient if value is GradientTexture1D else value
 				values.append([value.offsets, value.colors] if value is Gradient else value)
 	return values

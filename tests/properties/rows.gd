@@ -19,8 +19,15 @@ const ELSEWHERE := {
 	"FluidBrushNode.target_node_include_hidden":
 	"capture/test_node_capture.gd::test_polygons_lines_and_labels_follow_their_changes_at_once",
 	"FluidBrushNode.target_node_respect_clip": "capture/test_same_frame.gd::test_an_ancestor_clips",
-	"FluidPool.max_idle_memory_mib": "cost/test_memory.gd::test_the_pool_keeps_no_more_bytes_than_its_limit",
+	"FluidPool.max_idle_memory_mib":
+	"cost/test_memory.gd::test_the_pool_keeps_no_more_bytes_than_its_limit",
 	"FluidPool.quality": "cost/test_budgets.gd::test_quality_lowers_the_resolution_and_keeps_the_look",
+	"FluidSimulationController.queryable":
+	"controller/test_queries.gd::test_a_question_that_cannot_be_answered_says_why_once",
+	"FluidSimulationController.seed":
+	"fire/test_turbulence.gd::test_the_same_seed_gives_the_same_picture_later_and_elsewhere",
+	"FluidStain2D.wash_mask": "stain/test_stain.gd::test_a_script_and_other_ink_wash_it",
+	"FluidState.data": "controller/test_state.gd::test_a_state_of_another_run_goes_on_as_it_did_there",
 	"FluidSimulationController.max_fps":
 	"cost/test_budgets.gd::test_max_fps_leaves_frames_out_and_keeps_the_speed",
 	"FluidSimulationController.max_steps_per_frame":
@@ -40,7 +47,9 @@ const ELSEWHERE := {
 
 ## The rows by class. test_every_class.gd tries the other classes.
 static func tables() -> Dictionary:
-	return {"FluidSimulationController": controller(), "FluidBrushNode": brush(), "FluidEffectNode": effect()}
+	return {
+		"FluidSimulationController": controller(), "FluidBrushNode": brush(), "FluidEffectNode": effect()
+	}
 
 
 static func controller() -> Array:
@@ -54,7 +63,14 @@ static func controller() -> Array:
 	return [
 		["auto_fit_to_window", "dot", false, true, "ink().size.x", 0.49, small],
 		["use_deferred_init", "dot", false, true, "first.total", -0.99],
-		["texture_size", "dot", Vector2i(32, 24), Vector2i(64, 48), "ink().size.x * ink().area.size.x", 0.74],
+		[
+			"texture_size",
+			"dot",
+			Vector2i(32, 24),
+			Vector2i(64, 48),
+			"ink().size.x * ink().area.size.x",
+			0.74
+		],
 		["sim_area_size", "dot", ZERO, Vector2(128, 96), "seen().spread.x", 0.4],
 		["centered", "dot", true, false, "seen().centroid.x + 1", 0.7],
 		["world_space", "left_behind", false, true, "seen().centroid.x", -0.95],
@@ -102,7 +118,15 @@ static func controller() -> Array:
 		["lighting_relief", "lit_dot", 0.0, 0.3, "seen().centroid.x", 0.9],
 		["lighting_smoothing", "lit_dot", 0.0, 0.25, "seen().at(Vector2(-5, 0)).a", -0.03],
 		["lighting_volume", "lit_dot", 0.0, 1.0, LIGHT, -0.2],
-		["lighting_highlight_color", "lit_dot", Color.BLACK, Color.BLUE, "seen().color.b", 0.2, blinn_phong],
+		[
+			"lighting_highlight_color",
+			"lit_dot",
+			Color.BLACK,
+			Color.BLUE,
+			"seen().color.b",
+			0.2,
+			blinn_phong
+		],
 		["lighting_shininess", "lit_dot", 4.0, 200.0, LIGHT, -0.3, blinn_phong],
 		["lighting_metallic", "lit_dot", 0.0, 1.0, "seen().at(Vector2(-8, 0)).a", -0.5, metallic],
 		["lighting_roughness", "lit_dot", 0.25, 1.0, "seen().peak", -0.2, metallic],
@@ -124,6 +148,29 @@ static func controller() -> Array:
 		["ink_weight", "dot", -1.0, 1.0, Y, 1.5],
 		["wind", "dot", ZERO, Vector2(30, 0), X, 0.95],
 		["heat_gradient", "hot_dot", null, Gradient.new(), "seen().color.b", 0.5],
+		["preprocess", "flame", 0.0, 0.5, "first.total", 0.9],
+		[
+			"style",
+			"dot",
+			null,
+			Rig.configure(FluidStyle.new(), {"palette": [Color.BLUE]}),
+			"seen().color.b",
+			0.8
+		],
+		["turbulence", "stirred_dot", 0.2, 2.0, SPEED, 0.6],
+		["turbulence_size", "stirred_dot", 4.0, 20.0, SPEED, 0.5],
+		["ignition_temperature", "flame", 0.3, 0.7, AMOUNT, -0.99],
+		["burn_rate", "flame", 1.0, 8.0, AMOUNT, 0.7],
+		["flame_speed", "fuse", 20.0, 300.0, AMOUNT, 0.5],
+		["burn_heat", "flame", 0.0, 4.0, Y, -0.2],
+		["burn_expansion", "flame", 0.0, 4.0, "ink().spread.x", 0.2],
+		["fuel_decay", "fuse", 0.0, 10.0, AMOUNT, -0.6],
+		["smoke_color", "flame", Color.RED, Color.BLUE, "ink().color.b", 0.99],
+		["smoke_fade_rate", "flame", 0.0, 20.0, AMOUNT, -0.5],
+		["ambient_color", "fog", Color(1, 1, 1, 0.2), Color(1, 1, 1, 0.8), AMOUNT, 0.7],
+		["ambient_recovery", "fog", 0.0, 10.0, "ink().at(Vector2(0, 0)).a", 0.9],
+		["ambient_variation", "fog", 0.0, 1.0, "ink().peak", 0.3],
+		["ambient_size", "fog", 8.0, 1e5, "ink().peak / ink().total", -0.2],
 		["input_velocity_cap_scale", "long_stroke", 0.5, 10.0, SPEED, 0.4],
 		["input_velocity_add_scale", "long_stroke", 0.1, 1.0, SPEED, 0.4],
 		["outflow_velocity_cap_scale", "spray", 0.3, 5.0, SPEED, 0.4],
@@ -161,6 +208,19 @@ static func effect() -> Array:
 		["vortex_strength", "field", 0.0, 1.0, Y, -0.9],
 		["vortex_direction", "field", 1.0, -1.0, Y, 1.5, turning],
 		["pure_vortex", "field", false, true, "ink().centroid.length()", 0.2, {"vortex_strength": 1.0}],
+		["reach", "visited", 1, 0, gathered, -0.99],
+		["collision_mask", "visited", 1, 2, gathered, -0.99],
+		["force_mode", "visited", 0, 4, "ink().spread.length()", 0.2],
+		[
+			"turbulence_size",
+			"visited",
+			4.0,
+			40.0,
+			"ink().centroid.distance_to(Vector2(10, 0))",
+			0.5,
+			{"force_mode": 4}
+		],
+		["edge_softness", "field", 0.1, 1.0, gathered, -0.2],
 		["enabled", "field", true, false, gathered, -0.99],
 	]
 
@@ -183,6 +243,10 @@ static func _emission() -> Array:
 		["dye_dissipation", "dot", 1.0, 0.95, AMOUNT, -0.5],
 		["dye_evaporation", "dot", 0.0, 2.0, AMOUNT, -0.4],
 		["temperature", "dot", -2.0, 2.0, Y, -1.5],
+		["reach", "visited", 1, 0, AMOUNT, -0.99],
+		["collision_mask", "visited", 1, 2, AMOUNT, -0.99],
+		["fuel", "flame", 0.2, 1.0, AMOUNT, 0.6],
+		["flicker", "flame", 0.0, 1.0, AMOUNT, -0.1],
 		["dye_diffusion", "uncut_dot", 0.0, 10.0, "ink().spread.x", 0.05],
 	]
 
@@ -198,6 +262,7 @@ static func _stamp() -> Array:
 		["brush_shape", "flag", 0, 2, X, 0.99],
 		["brush_texture", "flag", wide, tall, "ink().spread.y", 0.6],
 		["input_radius", "dot", 0.15, 0.3, AMOUNT, 0.7],
+		["radius_pixels", "dot", 0.0, 6.0, AMOUNT, -0.7],
 		["brush_texture_size_mode", "flag", 0, 1, X, -0.1],
 		["brush_texture_pixel_scale", "flag", 1.0, 2.0, AMOUNT, 0.7, {"brush_texture_size_mode": 1}],
 		["brush_texture_rotation_degrees", "flag", 0.0, 90.0, Y, 1.2],

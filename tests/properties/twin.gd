@@ -130,6 +130,17 @@ func _fluid_preset() -> void:
 	start = subject.apply_to.bind(rig.controller)
 
 
+func _fluid_stain_2d() -> void:
+	var rig := _rig()
+	rig.controller.hide()
+	subject = _add(FluidStain2D.new(), {"size": Vector2(20, 20)}, rig)
+
+
+func _fluid_style() -> void:
+	subject = FluidStyle.new()
+	_rig().controller.style = subject
+
+
 static func white() -> Texture2D:
 	return Rig.texture(Vector2i.ONE, func(_uv: Vector2) -> Color: return Color.WHITE)
 

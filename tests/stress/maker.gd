@@ -36,7 +36,18 @@ const CONTENTS := {
 const ADDERS: Array[String] = ["bake", "setup_children"]
 ## Whether these are hostile depends on the state of the object, or on how their arguments fit together.
 const CONDITIONAL: Array[String] = [
-	"bake", "release", "apply_to", "set_data_buffer", "set_data_buffer_gpu", "particle_count", "warm_up"
+	"bake",
+	"release",
+	"apply_to",
+	"set_data_buffer",
+	"set_data_buffer_gpu",
+	"particle_count",
+	"warm_up",
+	"set_state",
+	"get_density_at",
+	"get_temperature_at",
+	"get_velocity_at",
+	"get_density_along",
 ]
 const MOST_OTHERS: int = 8
 
@@ -129,7 +140,9 @@ func _give(object: Object, property: Dictionary, tame: bool) -> void:
 	var value: Variant = _values.make(property, object, object.get(property.name), tame)
 	_trace([object, property.name, value])
 	ledger.run(
-		object.set.bind(property.name, value), _values.was_hostile, [object.get_class(), property.name, value]
+		object.set.bind(property.name, value),
+		_values.was_hostile,
+		[object.get_class(), property.name, value]
 	)
 
 
@@ -150,7 +163,9 @@ func _members(object: Object) -> Array:
 	var type := object.get_class()
 	# The object's own list has the hints that it narrows.
 	var is_value := func(it: Dictionary) -> bool:
-		var is_inherited := ClassDB.class_get_property_getter(ClassDB.get_parent_class(type), it.name) != &""
+		var is_inherited := (
+			ClassDB.class_get_property_getter(ClassDB.get_parent_class(type), it.name) != &""
+		)
 		return it.type not in [TYPE_NIL, TYPE_CALLABLE] and not is_inherited and it.name != "script"
 	var is_own := func(it: Dictionary) -> bool:
 		return _is_public(it) and not (it.name.substr(1, 3) == "et_" and it.name.substr(4) in object)

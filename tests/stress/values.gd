@@ -47,6 +47,8 @@ func _init(rng: RandomNumberGenerator, living: Callable) -> void:
 		&"Curve",
 		&"Curve2D",
 		&"Curve3D",
+		&"FluidStyle",
+		&"FluidState",
 		&"PackedScene",
 		&"ShaderMaterial",
 		&"StandardMaterial3D",
@@ -151,6 +153,8 @@ func _integer(info: Dictionary) -> int:
 
 
 func _number(info: Dictionary) -> float:
+	if info.get("name") in ["seconds", "preprocess"]:
+		return _rng.randf_range(0, 0.06)
 	# An argument has no hint.
 	if info.get("name") == "simulation_scale" and info.hint == PROPERTY_HINT_NONE:
 		return _rng.randf_range(0.1, 2)

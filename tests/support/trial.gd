@@ -63,6 +63,40 @@ func _hot_dot() -> void:
 	brush.temperature = 1.0
 
 
+func _flame() -> void:
+	controller.seed = 1
+	add_pen({"input_radius": 0.15, "emit_dye": false, "fuel": 1.0, "temperature": 0.6})
+
+
+## A stamp of fuel, which is lit at its left edge in the eighth frame.
+func _fuse() -> void:
+	controller.buoyancy = 0.0
+	add_dot(Vector2.ZERO, {"input_radius": 0.45, "emit_dye": false, "fuel": 1.0})
+	var spark := add_pen({"position": Vector2(-14, 0), "emit_dye": false, "temperature": 1.0})
+	animate = func(frame: int) -> void: spark.emitting = frame >= 8
+
+
+## A fog with a hole.
+func _fog() -> void:
+	configure(controller, {"seed": 1, "ambient_color": Color(1, 1, 1, 0.5), "ambient_size": 8.0})
+	add_dot(Vector2.ZERO, {"input_radius": 0.2, "inject_strength": 0.0, "inject_blend": 0.0})
+
+
+func _stirred_dot() -> void:
+	_dot()
+	configure(controller, {"seed": 1, "turbulence": 1.0})
+
+
+## A stamp and a field that are no siblings of the controller, and reach it by its layer.
+func _visited() -> void:
+	_field()
+	controller.seed = 1
+	for node: Node in [brush, effect]:
+		node.reach = FluidBrushNode.REACH_LAYERS
+		node.reparent(get_node("Other"), false)
+		node.position.y += 14
+
+
 ## A stamp whose faintest ink is kept.
 func _uncut_dot() -> void:
 	_dot()

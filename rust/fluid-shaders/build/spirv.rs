@@ -11,6 +11,8 @@ const OP_TYPE_POINTER: u32 = 32;
 const OP_DECORATE: u32 = 71;
 const OP_MEMBER_DECORATE: u32 = 72;
 const STORAGE_CLASS_WORKGROUP: u32 = 4;
+/// Uniform, push constant and storage buffer.
+const LAID_OUT_CLASSES: [u32; 3] = [2, 9, 12];
 
 /// One entry point as SPIR-V 1.3, where Godot wants it named `main`.
 pub fn compile(module: &naga::Module, info: &ModuleInfo, entry: &naga::EntryPoint) -> Vec<u8> {
@@ -51,9 +53,14 @@ fn without_workgroup_layouts(words: &[u32]) -> Vec<u32> {
             types.insert(words[2]);
         }
     }
-    let kept = instructions
-        .iter()
-        .filter(|(op, words)| !(matches!(*op, OP_DECORATE | OP_MEMBER_DECORATE) && types.contains(&words[1])))
-        .flat_map(|(_, words)| *words);
-    header.iter().chain(kept).copied().collect()
+    let (dropped, kept): (Vec<_>, Vec<_>) = instructions.into_iter().partition(|(op, words)| {
+        matches!(*op, OP_DECORATE | OP_MEMBER_DECORATE) && types.contains(&words[1])
+    });
+    let needs_dropped = |(op, pointer): &(u32, &[u32])| {
+        *op == OP_TYPE_POINTER
+            && LAID_OUT_CLASSES.contains(&pointer[2])
+            && dropped.iter().any(|(_, decoration)| decoration[1] == pointer[3])
+    };
+    assert!(!kept.iter().any(needs_dropped), "workgroup memory and a buffer share a type: give each its own");
+    header.iter().chain(kept.into_iter().flat_map(|(_, words)| words)).copied().collect()
 }

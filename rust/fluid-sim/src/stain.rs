@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use crate::ink::{self, Area, Fields, Picture};
 
 /// Its kernels.
-pub static STAIN_PROGRAMS: &[Program] = &PROGRAMS;
+pub static STAIN_PROGRAMS: &[Program] = PROGRAMS;
 
 /// The samples along each side that coverage is estimated from. Their error is under half a percent.
 const LATTICE: u32 = 256;

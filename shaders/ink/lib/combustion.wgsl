@@ -13,6 +13,8 @@ import package::ink::lib::trace::{cubic_weights, presence, trace, unblocked, uns
 const LEAN_FUEL: f32 = 0.02;
 const MAX_FUEL: f32 = 1000.0;
 const MAX_TEMPERATURE: f32 = 100.0;
+// Per second. Fuel burns no faster than the flow can make room for it, or the fire would tear itself hollow.
+const MAX_SWELLING: f32 = 18.0;
 // The directions in which a cell looks for a flame.
 const FLAME_TAPS: i32 = 8;
 
@@ -105,6 +107,7 @@ fn burn(cell: vec2i, point: vec2f) -> Mixture {
         let hottest = hottest_near(point, origin);
         temperature = select(temperature, mix(ignition, hottest, 0.5), hottest > ignition);
     }
-    let burnt = select(0.0, fuel * rules().burnt_share, temperature > ignition);
+    let most = MAX_SWELLING * now.dt / max(rules().burn_expansion, 1e-6);
+    let burnt = select(0.0, min(fuel * rules().burnt_share, most), temperature > ignition);
     return Mixture(fuel - burnt, min(temperature + rules().burn_heat * burnt, MAX_TEMPERATURE), burnt);
 }

@@ -24,6 +24,7 @@ fn after_radial_field(edge: Edge, strength: f32, fps: f32) -> (f32, f32) {
         mode: ForceMode::Radial,
         strength,
         vortex: 0.0,
+        softness: 0.25,
         profile: None,
     });
     (0..(1.5 * fps) as u32).for_each(|_| lab.step(1.0 / fps, &[]));

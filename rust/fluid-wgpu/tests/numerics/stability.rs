@@ -68,6 +68,7 @@ fn stays_bounded(seeds: std::ops::Range<u64>, steps: u32) {
             mode: ForceMode::Radial,
             strength: if random.bool() { 10.0 } else { -10.0 },
             vortex: 10.0,
+            softness: 0.25,
             profile: None,
         };
         let mut fastest = 0.0_f32;

@@ -9,8 +9,8 @@ use crate::ink::{Area, Settings};
 /// The phase of turbulence grows by this times the root of its strength each second, so that an eddy lasts about
 /// as long as it takes to turn the fluid once.
 const TURBULENCE_PACE: f32 = 0.035;
-/// Smoke blurs just enough to hide the flow's grid.
-const SMOKE_DIFFUSIVITY: f32 = 4e-6;
+/// Smoke blurs this much, or its filaments would look like marbled paper.
+const SMOKE_DIFFUSIVITY: f32 = 6e-5;
 /// A flame spreads by hops of at least this many cells, as a shorter one would not leave its cell.
 const LEAST_HOP: f32 = 1.0;
 

@@ -254,10 +254,10 @@ checked_class! {
         /// Feeds small eddies. Higher values curl the ink into finer, wilder shapes.
         #[export(range = (0.0, 100.0, 0.1, or_greater))]
         curl_strength: f64 = 28.0 => 0.0..=1000.0;
-        /// Stirs ink and heat with eddies that come and go: 0.3 makes smoke wander, and 1 makes a flame lick. 0 is off.
+        /// Stirs ink and heat with eddies that come and go: 0.3 makes smoke wander, and 2 makes a flame lick. 0 is off.
         #[export(range = (0.0, 4.0, 0.01, or_greater))]
         turbulence: f64 = 0.0 => 0.0..=100.0;
-        /// The size of the largest of those eddies. 0 takes an eighth of the area's shorter side.
+        /// The size of the largest of those eddies. 0 takes a twelfth of the area's shorter side.
         #[export(range = (0.0, 512.0, 1.0, or_greater, suffix = "px"))]
         turbulence_size: f64 = 0.0 => 0.0..=FAR;
         /// The share of [member curl_strength] that acts while no brush emits and no force acts.

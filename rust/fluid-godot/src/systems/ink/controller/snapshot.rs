@@ -11,7 +11,7 @@ use crate::runtime::preview::{self, View};
 /// Ink this thin changes no 8-bit pixel.
 const INVISIBLE: f64 = 0.002;
 /// The size of the eddies without a `turbulence_size`, over the area's shorter side.
-const EDDIES: f32 = 0.125;
+const EDDIES: f32 = 1.0 / 12.0;
 
 impl FluidSimulationController {
     pub(super) fn settings(&self, domain: &Domain) -> Settings {

@@ -11,7 +11,8 @@ use crate::base::convert::{affine, vector2};
 use crate::base::gizmo_lines::{GizmoLines, Handle, Pen};
 use crate::base::relay::Relay;
 use crate::runtime;
-use crate::systems::ink::material::{Look, Material, Target, users_material};
+use crate::systems::ink::ink;
+use crate::systems::ink::material::{Look, Material, users_material};
 use crate::systems::ink::roaming::Scope;
 
 /// What its canvas item is drawn with, and the signals after which that is out of date.
@@ -96,7 +97,7 @@ impl FluidStain2D {
             }
             return;
         };
-        let (area, blending) = (self.area(), f32::from(Target::of(&viewport).blending as u8));
+        let (area, blending) = (self.area(), f32::from(ink().stains.target_of(&viewport).blending as u8));
         let uniforms =
             [[1.0, 1.0, 0.0, 1.0], [0.0, -1.0, 0.0, 0.0], [1e6, 1e6, blending, 0.0]].map(Vector4::from_array);
         let style = self.style.as_ref().map(|style| style.bind().drawing());

@@ -7,12 +7,14 @@ use std::rc::Rc;
 use fluid_gpu::Recording;
 use fluid_sim::ink::{Area, Fields};
 use glam::{Affine2, Vec2};
+use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::FluidStain2D;
 use crate::scene::drawn;
 use crate::systems::ink::controller::Domain;
 use crate::systems::ink::ink;
+use crate::systems::ink::material::Target;
 use crate::systems::ink::roaming::Scope;
 
 /// The ink of a controller that has taken a step.
@@ -34,14 +36,18 @@ pub(super) struct Listing {
     pub scope: Scope,
 }
 
+/// A stain, and whether it has work of its own in the next frame.
+type Entry = Rc<(Listing, Cell<bool>)>;
+
 /// A stain's place among them, while it runs.
-pub(super) struct Listed(InstanceId, Rc<(Listing, Cell<bool>)>);
+pub(super) struct Listed(InstanceId, Entry);
 
 #[derive(Default)]
 pub struct Stains {
-    /// Each with whether it has work of its own in the next frame.
-    all: RefCell<BTreeMap<InstanceId, Rc<(Listing, Cell<bool>)>>>,
+    all: RefCell<BTreeMap<InstanceId, Entry>>,
     are_busy: Cell<bool>,
+    /// The viewports that they are drawn in. Godot announces no change of how one blends.
+    targets: RefCell<BTreeMap<InstanceId, Target>>,
 }
 
 impl Wet {
@@ -90,6 +96,7 @@ impl Stains {
 
     /// Records a turn of the stains that have work. `delta` is the frame's length, if the turn is a frame.
     pub fn run(&self, recording: &mut Recording, wet: &[Wet], delta: Option<f64>) {
+        self.follow_targets();
         if !self.are_busy.take() && wet.is_empty() {
             return;
         }
@@ -106,6 +113,23 @@ impl Stains {
                     node.clone().bind_mut().run(recording, placed, &met, delta);
                 }
             }
+        }
+    }
+
+    /// Notes that a stain is drawn for `viewport` as it is now.
+    pub(super) fn target_of(&self, viewport: &Gd<Viewport>) -> Target {
+        self.targets.borrow_mut().entry(viewport.instance_id()).or_insert(Target::of(viewport));
+        Target::of(viewport)
+    }
+
+    fn follow_targets(&self) {
+        let mut has_changed = false;
+        self.targets.borrow_mut().retain(|id, known| {
+            let now = Gd::<Viewport>::try_from_instance_id(*id).map(|viewport| Target::of(&viewport));
+            now.map(|now| has_changed |= std::mem::replace(known, now) != now).is_ok()
+        });
+        if has_changed {
+            self.all.borrow().values().for_each(|entry| entry.0.node.clone().queue_redraw());
         }
     }
 
