@@ -97,8 +97,10 @@ fn advect(texel: vec2i) {
     // Fog that is pushed together escapes upwards, instead of piling up into a bright wall.
     let room = max(rules().ambient.a * (1.0 + 0.5 * rules().ambient_variation) / max(moved.a, 1e-6), 1.0);
     var arrived = moved * (select(area, min(area, room), rules().ambient.a > 0.0) * present);
-    if present < 1.0 && rules().ambient.a > 0.0 {
-        arrived += (1.0 - present) * ambient_at(centre * now.texel);
+    if rules().ambient.a + rules().ambient_share > 0.0 {
+        // Fog comes in from beyond the area, and grows back everywhere.
+        let kept = 1.0 - rules().ambient_share;
+        arrived = arrived * kept + (1.0 - present * kept) * ambient_at(centre * now.texel);
     }
     textureStore(moved_ink_out, ink_texel(texel), round_randomly(arrived, hash(texel, ~now.serial)));
 }

@@ -1,4 +1,4 @@
-// Diffuses and fades the moved ink, adds fog, smoke and the step's strokes, and reports whether any ink is left.
+// Diffuses and fades the moved ink, adds smoke and the step's strokes, and reports whether any ink is left.
 //
 // Reads the moved ink, the next traits and the motion texture; writes the ink.
 
@@ -6,7 +6,6 @@ import package::ink::lib::tiles::ink_mark;
 import package::ink::lib::jobs::{begin, end_of, ink_texel, is_spare, tile_number};
 import package::ink::lib::input::{BRUSH_INKS, bilinear, brushes, has, now, rules, segments, words};
 import package::ink::lib::fields::{GROUP_SIDE, INK_ROWS, ink_out, moved_ink, next_cargo, next_fade, report};
-import package::ink::lib::ambient::ambient_at;
 import package::ink::lib::bins::bin;
 import package::ink::lib::edges::{flow_uv, fold, ink_uv};
 import package::common::numbers::{compass, hash, round_randomly};
@@ -126,9 +125,6 @@ fn finish(texel: vec2i) {
     // Ink that is still growing is spared the threshold.
     var growing = false;
     var ink = aged(texel, point, &growing);
-    if rules().ambient_share > 0.0 {
-        ink = mix(ink, ambient_at(point), rules().ambient_share);
-    }
     if rules().burns != 0u {
         ink = with_smoke(ink, max(motion_at(point).w - 1.0, 0.0) / BURNT_SCALE);
     }

@@ -77,14 +77,17 @@ func test_every_control_of_the_toolbar_can_be_used() -> void:
 	EditorInterface.set_main_screen_editor("2D")
 	await frames(1)
 	var bar := EditorInterface.get_base_control().find_child("FluidPreview", true, false)
-	for control: Button in bar.get_children():
+	for control: Control in bar.get_children():
 		if not control.visible:
 			bar.get_child(0).pressed.emit()
 		if control is OptionButton:
 			for index: int in range(control.item_count - 1, -1, -1):
 				control.get_popup().index_pressed.emit(index)
 				await frames(1)
-		else:
+		elif control is Slider:
+			control.value = 0.1
+			await frames(2)
+		elif control is Button:
 			control.pressed.emit()
 			await frames(2)
 	check_eq(capture.get_child(0).size, Vector2i(32, 32), "the preview ran")

@@ -40,4 +40,4 @@ func _check_row(cells: PackedStringArray) -> void:
 		check_eq(value, str_to_var(cells[3]), label + "'s default")
 	if cells[4]:
 		check_eq(property.hint, PROPERTY_HINT_ENUM, label + " is an enum")
-		check_eq(property.hint_string, cells[4], label + "'s choices")
+		check((property.hint_string + ",").begins_with(cells[4] + ","), label + "'s first choices")

@@ -170,7 +170,7 @@ static func controller() -> Array:
 		["ambient_color", "fog", Color(1, 1, 1, 0.2), Color(1, 1, 1, 0.8), AMOUNT, 0.7],
 		["ambient_recovery", "fog", 0.0, 10.0, "ink().at(Vector2(0, 0)).a", 0.9],
 		["ambient_variation", "fog", 0.0, 1.0, "ink().peak", 0.3],
-		["ambient_size", "fog", 8.0, 1e5, "ink().peak / ink().total", -0.2],
+		["ambient_size", "fog", 8.0, 1e5, "ink().peak / ink().total", -0.15],
 		["input_velocity_cap_scale", "long_stroke", 0.5, 10.0, SPEED, 0.4],
 		["input_velocity_add_scale", "long_stroke", 0.1, 1.0, SPEED, 0.4],
 		["outflow_velocity_cap_scale", "spray", 0.3, 5.0, SPEED, 0.4],
@@ -210,7 +210,7 @@ static func effect() -> Array:
 		["pure_vortex", "field", false, true, "ink().centroid.length()", 0.2, {"vortex_strength": 1.0}],
 		["reach", "visited", 1, 0, gathered, -0.99],
 		["collision_mask", "visited", 1, 2, gathered, -0.99],
-		["force_mode", "visited", 0, 4, "ink().spread.length()", 0.2],
+		["force_mode", "visited", 0, 4, "flow().divergence()", -0.5],
 		[
 			"turbulence_size",
 			"visited",
@@ -220,7 +220,7 @@ static func effect() -> Array:
 			0.5,
 			{"force_mode": 4}
 		],
-		["edge_softness", "field", 0.1, 1.0, gathered, -0.2],
+		["edge_softness", "field", 0.1, 1.0, gathered, -0.12],
 		["enabled", "field", true, false, gathered, -0.99],
 	]
 

@@ -17,7 +17,8 @@ func test_every_property_changes_the_outcome() -> void:
 	set_fps(30.0)
 	var properties := Members.properties()
 	for type: String in properties:
-		if type not in Rows.tables():
+		var is_elsewhere := func(it: Dictionary) -> bool: return "%s.%s" % [type, it.name] in Rows.ELSEWHERE
+		if type not in Rows.tables() and not properties[type].all(is_elsewhere):
 			await _try_class(type, properties[type])
 	ProjectSettings.set_setting("fluid_fx/pool/prewarm_count", null)
 	for file: String in DirAccess.get_files_at(Twin.FOLDER):

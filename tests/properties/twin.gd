@@ -138,7 +138,10 @@ func _fluid_stain_2d() -> void:
 
 func _fluid_style() -> void:
 	subject = FluidStyle.new()
-	_rig().controller.style = subject
+	var fluid := _rig().controller
+	fluid.style = subject
+	# In a batch, its place would show in the last bit.
+	fluid.get_dye_texture()
 
 
 static func white() -> Texture2D:

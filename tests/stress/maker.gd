@@ -125,7 +125,11 @@ func _poke(object: Object = null, tame: bool = false) -> void:
 		_values.was_hostile = method.name in CONDITIONAL
 		var arguments: Array = method.args.slice(0, given).map(_values.make.bind(object))
 		_trace([object, method.name, arguments])
-		if _engine_signals == 0 or method.name not in ADDERS:
+		if method.name == "advance":
+			# It runs the scene as a frame does, and so do its messages count.
+			if _engine_signals == 0:
+				object.callv(method.name, arguments)
+		elif _engine_signals == 0 or method.name not in ADDERS:
 			var operation := object.callv.bind(method.name, arguments)
 			_keep(ledger.run(operation, _values.was_hostile, [object.get_class(), method.name, arguments]))
 	_busy.pop_back()

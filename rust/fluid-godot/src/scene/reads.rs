@@ -25,3 +25,8 @@ pub fn read_if(work: impl FnOnce() -> bool) {
 pub fn hand_to(frame: &mut Frame) {
     frame.reads.append(&mut scene().reads.borrow_mut());
 }
+
+/// For passes that have run outside a frame, with the pictures as they were. The viewports may be gone by the next.
+pub fn forget() {
+    scene().reads.borrow_mut().clear();
+}

@@ -94,7 +94,8 @@ impl IEditorPlugin for FluidEditorHandles {
 impl FluidEditorHandles {
     /// The selected node, and the way from global pixels to the screen.
     fn shown(&self) -> Option<(Gd<Node2D>, Affine2)> {
-        let node = self.node.clone().filter(|node| node.is_instance_valid() && node.is_visible_in_tree())?;
+        let node =
+            self.node.as_ref().filter(|node| node.is_instance_valid() && node.is_visible_in_tree())?.clone();
         let view = EditorInterface::singleton().get_editor_viewport_2d()?;
         let to_screen = affine(view.get_global_canvas_transform() * node.get_canvas_transform());
         (node.get_viewport() == Some(view.upcast())).then_some((node, to_screen))
@@ -127,7 +128,8 @@ impl FluidEditorHandles {
     }
 
     fn cancel(&mut self) -> bool {
-        let dragged = self.drag.take().zip(self.node.clone().filter(Gd::is_instance_valid));
+        let dragged =
+            self.drag.take().zip(self.node.as_ref().filter(|node| node.is_instance_valid()).cloned());
         dragged.map(|((handle, old), mut node)| node.set(handle.property, &old)).is_some()
     }
 }

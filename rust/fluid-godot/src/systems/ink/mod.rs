@@ -181,6 +181,7 @@ impl Ink {
             });
             gpu::submit(recording, Timing::InOrder);
             if groups.is_empty() {
+                reads::forget();
                 return self.world.forget_survey();
             }
         }
@@ -193,6 +194,7 @@ pub fn run_previewed_frame() {
     ink.catch_up(true);
     ink.run_scheduled(&mut recording, 0.0);
     ink.turn.borrow_mut().captures.clear();
+    reads::forget();
     gpu::submit(recording, Timing::InOrder);
 }
 

@@ -14,6 +14,7 @@ use super::pace::{Pace, ScreenWatch};
 use super::slack::Slack;
 use super::{Domain, FluidSimulationController, FluidTexture, Space};
 use crate::runtime::clock::UnscaledClock;
+use crate::runtime::preview;
 use crate::scene::held::Held;
 use crate::systems::ink::stain::Wet;
 use crate::systems::ink::world::{Meeting, Reach};
@@ -215,7 +216,8 @@ impl FluidSimulationController {
             });
             // A stroke is only kept for the one frame of a deferred init. Over a pause it is broken.
             state.hold(brushes.drain(..).filter(|brush| is_single(brush) || domain.delta > 0.0));
-            if !std::mem::take(&mut state.pace.is_stepped) {
+            let is_scrubbed = preview::current().is_some_and(|(_, preview)| preview.is_even);
+            if !(std::mem::take(&mut state.pace.is_stepped) || is_scrubbed) {
                 state.simulation.lift_brushes();
             }
             let is_able = domain.delta == 0.0 && KERNELS.are_ready();
