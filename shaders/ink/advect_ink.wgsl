@@ -11,7 +11,7 @@ import package::ink::lib::fields::{GROUP_SIDE, INK_ROWS, ink, moved_ink_out};
 import package::ink::lib::edges::{fold, ink_uv, overhang};
 import package::common::numbers::{hash, round_randomly};
 import package::ink::lib::solids::{has_solids, is_solid_texel};
-import package::ink::lib::trace::{cubic_weights, motion_at, unblocked};
+import package::ink::lib::trace::{cubic_weights, motion_at, scrolled, unblocked};
 
 // `place` is in texels, with whole numbers at their centres.
 fn ink_between(place: vec2f) -> vec4f {
@@ -30,7 +30,7 @@ fn sharp_ink(corner: vec2i, t: vec2f, area: f32) -> vec4f {
     if has_solids() {
         // Beside a wall only the texels on this side count. The cubic's outer taps may reach through
         // one, but its result stays within these four.
-        let first = corner - vec2i(round(now.scroll_shift));
+        let first = scrolled(corner, now.texel);
         let solid = vec4<bool>(
             is_solid_texel(first), is_solid_texel(first + vec2i(1, 0)),
             is_solid_texel(first + vec2i(0, 1)), is_solid_texel(first + 1),

@@ -4,6 +4,12 @@ extends "res://world/world_test.gd"
 ## launch: --rendering-method gl_compatibility
 
 const FOG := {"ambient_color": Color(0.5, 0.75, 1.0, 0.5), "ambient_size": 24.0, "use_deferred_init": true}
+const FITTED := {
+	"ambient_color": Color(1, 1, 1, 0.5),
+	"ambient_variation": 0.0,
+	"auto_fit_to_window": true,
+	"world_space": true,
+}
 
 
 func test_it_fills_the_area_from_the_first_frame_but_for_obstacles() -> void:
@@ -37,6 +43,27 @@ func test_an_area_that_scrolls_finds_the_same_fog_at_its_edge() -> void:
 		moving.position.x += 20
 	await frames(1)
 	check_less(moving.ink().difference(waiting.ink()), 0.03)
+
+
+func test_zooming_leaves_no_hole_but_the_walls() -> void:
+	var rig := Rig.new(self, FITTED)
+	obstacle(rig, box(12, 100), {"position": Vector2(70, 0)})
+	for frame: int in 24:
+		get_viewport().canvas_transform = Transform2D().scaled(Vector2.ONE * (1.0 + 0.03 * mini(frame, 5)))
+		await frames(1)
+	var ink := rig.ink()
+	var is_hole := func(x: int) -> bool: return absi(x - 70) > 10 and ink.at(Vector2(x, 0)).a < 0.45
+	check_eq(range(-150, 110).filter(is_hole), [])
+
+
+func test_it_covers_a_view_that_moves_in_a_pause() -> void:
+	Rig.new(self, FITTED)
+	await frames(2)
+	var before := Ink.seen(await screenshot()).total
+	get_tree().paused = true
+	get_viewport().canvas_transform.origin.x -= 200
+	await frames(1)
+	check_near(Ink.seen(await screenshot()).total / before, 1.0, 0.01)
 
 
 func test_a_blast_clears_it_without_piling_it_up() -> void:

@@ -7,7 +7,7 @@ import package::ink::lib::input::{now, rules};
 import package::ink::lib::fields::{PLANE_FUEL, PLANE_SOURCE, at, cargo, grid};
 import package::ink::lib::edges::fold;
 import package::ink::lib::solids::{free_share, has_solids, is_solid};
-import package::ink::lib::trace::{cubic_weights, presence, trace, unblocked, unscrolled};
+import package::ink::lib::trace::{cubic_weights, presence, scrolled, trace, unblocked, unscrolled};
 
 // Thinner fuel than this carries no flame and keeps nothing awake, and a tenth of it is gone.
 const LEAN_FUEL: f32 = 0.02;
@@ -48,7 +48,7 @@ fn mixture_at(place: vec2f) -> vec2f {
     }
     if has_solids() {
         // Beside a wall only the cells on this side count.
-        let first = corner - vec2i(round(now.scroll_shift * now.texel * now.per_cell));
+        let first = scrolled(corner, now.cell);
         let solid = vec4<bool>(is_solid(first), is_solid(first + x), is_solid(first + x.yx), is_solid(first + 1));
         if any(solid) {
             let weights = select(vec2f(1.0 - t.x, t.x).xyxy * vec2f(1.0 - t.y, t.y).xxyy + 1e-6, vec4f(0.0), solid);

@@ -11,6 +11,11 @@ fn unscrolled(point: vec2f) -> vec2f {
     return point * now.scroll_scale + now.scroll_shift * now.texel;
 }
 
+// The other way, for a texel or a cell of this `size`.
+fn scrolled(index: vec2i, size: vec2f) -> vec2i {
+    return vec2i(floor((vec2f(index) + 0.5 - now.scroll_shift * now.texel / size) / now.scroll_scale));
+}
+
 // A texture of the flow ends half a cell short of an edge. This is the share of its velocity that
 // holds at `point`; the rest is the edge's.
 fn clearance(point: vec2f) -> vec2f {

@@ -51,10 +51,10 @@ pub struct Domain {
     /// The parallax node that carries the controller.
     pub parallax: Option<InstanceId>,
     /// From global pixels to the domain's layer, and on from there to the domain.
-    to_layer: Affine2,
+    pub(super) to_layer: Affine2,
     pub(super) from_layer: Affine2,
     /// The ancestor that the domain moves with, and the way from its space to the domain.
-    mount: Option<(InstanceId, Affine2)>,
+    pub(super) mount: Option<(InstanceId, Affine2)>,
     /// The seconds that this frame lasts for it.
     pub delta: f32,
     pub input_add_scale: f32,

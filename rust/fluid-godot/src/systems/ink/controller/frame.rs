@@ -23,6 +23,8 @@ use crate::systems::ink::{KERNELS, Turn, can_list};
 /// The most splats, and the most stamps, that wait for one frame.
 pub const MAX_WAITING: usize = 4096;
 
+const SHORTEST_STEP: f32 = 1e-4;
+
 /// A call of `splat()`, in global pixels.
 pub(super) struct Splat {
     pub position: Vec2,
@@ -299,11 +301,19 @@ impl FluidSimulationController {
 
     fn step(&mut self, domain: &Domain, delta: f32, same_space: bool, frame: &mut Frame, turn: &mut Turn) {
         self.state.earlier_area = self.state.simulation.area().filter(|_| same_space);
+        // In a pause a fog still follows the camera, by steps that are too short to show.
+        let has_moved = self.state.earlier_area.is_some_and(|area| area != domain.area);
+        let follows =
+            domain.delta == 0.0 && self.ambient_color.a > 0.0 && self.world_space && self.auto_fit_to_window;
+        let domain =
+            &Domain { delta: if follows && has_moved { SHORTEST_STEP } else { domain.delta }, ..*domain };
+        let delta = if follows { domain.delta } else { delta };
         if turn.has_world {
             let (controller, diagnostics) = (self.to_gd().upcast(), &self.diagnostics);
             // While it catches up no sensor listens, and obstacles stand still after the first step.
             let layer = if turn.catch_up.is_some() { 0 } else { self.collision_layer };
-            let frames = if turn.catch_up > Some(0) { 0.0 } else { delta / domain.delta.max(1e-6) };
+            let frames =
+                if turn.catch_up > Some(0) || follows { 0.0 } else { delta / domain.delta.max(1e-6) };
             let mask = self.collision_mask;
             let meeting = Meeting { controller, diagnostics, domain, same_space, frames, layer, mask };
             self.state.reach.meet(&meeting, &self.state.simulation);
