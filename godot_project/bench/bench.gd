@@ -41,6 +41,7 @@ const LEVELS: Dictionary[String, Dictionary] = {
 ## The other systems' benchmarks, each a node with a measure() method.
 const SYSTEMS: Dictionary[String, GDScript] = {
 	"liquid": preload("res://bench/liquid.gd"),
+	"solver": preload("res://bench/solver.gd"),
 	"particles": preload("res://bench/particles.gd"),
 	"weather": preload("res://bench/weather.gd"),
 }

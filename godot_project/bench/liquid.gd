@@ -17,6 +17,7 @@ const CASES: Dictionary[String, Dictionary] = {
 		"blur_depth_num_iterations": 6,
 		"thickness_mode": FluidRenderer3D.THICKNESS_GEOMETRIC,
 	},
+	"engine lighting": {"lighting_mode": FluidRenderer3D.LIGHTING_ENGINE},
 	"half-size maps": {"depth_map_size": 960, "thickness_map_size": 960},
 }
 

@@ -9,6 +9,9 @@ pub const FAMILIES: &[(&str, &[Entry])] = &[
     ("ink", INK),
     // What ink leaves behind.
     ("stain", STAIN),
+    // The liquid solver, and what puts the scene on its grid.
+    ("liquid", LIQUID),
+    ("liquid_world", LIQUID_WORLD),
     // The 3D liquid's surface.
     ("liquid_renderer", LIQUID_RENDERER),
     // The 3D particles.
@@ -101,6 +104,47 @@ const INK: &[Entry] = &[
     ("RelaxFarSolids", "relax", &["far", "solids"]),
 ];
 
+const LIQUID: &[Entry] = &[
+    ("Draw", "draw_2d", &[]),
+    ("MakeRoom", "make_room", &[]),
+    ("Emit", "emit", &[]),
+    ("Transfer", "transfer", &[]),
+    ("Classify", "classify", &[]),
+    ("Viscosity", "viscosity", &[]),
+    ("Assemble", "assemble", &[]),
+    ("Descend", "descend", &[]),
+    ("Bottom", "bottom", &[]),
+    ("Ascend", "ascend", &[]),
+    ("Multiply", "gradients", &[]),
+    ("Update", "gradients", &["update"]),
+    ("Project", "project", &[]),
+    ("Extend", "extend", &[]),
+    ("Sort", "sort", &[]),
+    ("Survey", "survey", &[]),
+    ("Foam", "foam", &[]),
+    ("Weigh", "weigh", &[]),
+    // The same in the same order, but for the first, in 3D.
+    ("MakeRoom3d", "make_room", &["three"]),
+    ("Emit3d", "emit", &["three"]),
+    ("Transfer3d", "transfer", &["three"]),
+    ("Classify3d", "classify", &["three"]),
+    ("Viscosity3d", "viscosity", &["three"]),
+    ("Assemble3d", "assemble", &["three"]),
+    ("Descend3d", "descend", &["three"]),
+    ("Bottom3d", "bottom", &["three"]),
+    ("Ascend3d", "ascend", &["three"]),
+    ("Multiply3d", "gradients", &["three"]),
+    ("Update3d", "gradients", &["update", "three"]),
+    ("Project3d", "project", &["three"]),
+    ("Extend3d", "extend", &["three"]),
+    ("Sort3d", "sort", &["three"]),
+    ("Survey3d", "survey", &["three"]),
+    ("Foam3d", "foam", &["three"]),
+    ("Weigh3d", "weigh", &["three"]),
+];
+
+const LIQUID_WORLD: &[Entry] = &[("Flat", "flat", &[]), ("Space", "space", &[])];
+
 const LIQUID_RENDERER: &[Entry] = &[
     ("SortParticles", "sort_particles", &[]),
     ("Stretch", "stretch", &[]),
@@ -116,4 +160,8 @@ const LIQUID_RENDERER: &[Entry] = &[
     ("BlurThickness", "blur", &["thickness"]),
     ("Shade", "shade", &[]),
     ("Composite", "composite", &[]),
+    ("Glaze", "glaze", &[]),
+    ("ShadeLit", "shade", &["lit"]),
+    ("ShadeSolver", "shade", &["lit", "solver"]),
+    ("SplatFoam", "splat_foam", &[]),
 ];

@@ -151,6 +151,16 @@ pub mod ink {
     include!(concat!(env!("OUT_DIR"), "/ink.rs"));
 }
 
+/// The liquid solver.
+pub mod liquid {
+    include!(concat!(env!("OUT_DIR"), "/liquid.rs"));
+}
+
+/// What puts obstacles, forces and sensors on a liquid's grid.
+pub mod liquid_world {
+    include!(concat!(env!("OUT_DIR"), "/liquid_world.rs"));
+}
+
 /// The 3D liquid's surface.
 pub mod liquid_renderer {
     include!(concat!(env!("OUT_DIR"), "/liquid_renderer.rs"));
@@ -173,5 +183,15 @@ pub mod runner {
 
 /// Every kernel of every family.
 pub fn programs() -> impl Iterator<Item = &'static Program> {
-    [ink::PROGRAMS, liquid_renderer::PROGRAMS, particles::PROGRAMS, runner::PROGRAMS].into_iter().flatten()
+    [
+        ink::PROGRAMS,
+        stain::PROGRAMS,
+        liquid::PROGRAMS,
+        liquid_world::PROGRAMS,
+        liquid_renderer::PROGRAMS,
+        particles::PROGRAMS,
+        runner::PROGRAMS,
+    ]
+    .into_iter()
+    .flatten()
 }

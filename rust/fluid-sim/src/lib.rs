@@ -3,6 +3,7 @@
 //! This crate knows neither Godot nor wgpu.
 
 pub mod ink;
+pub mod liquid;
 pub mod liquid_renderer;
 pub mod particles;
 pub mod stain;

@@ -277,6 +277,8 @@ struct Outline {
     edges: vec2u,
     // 0 for a capsule.
     form: u32,
+    // For a liquid, the number of its rigid body from 1.
+    body: u32,
 }
 
 const OUTLINE_RECTANGLE: u32 = 1;

@@ -7,6 +7,8 @@ import package::liquid_renderer::lib::view::view;
 
 const MAP_COUNTERS: u32 = 2u;
 const ONE_PARTICLE: f32 = 1024.0;
+// The fixed point of the cover of foam.
+const FROTH_SCALE: f32 = 256.0;
 
 fn depth_place(pixel: vec2i) -> u32 {
     return MAP_COUNTERS + u32(pixel.y) * view.depth_map.x + u32(pixel.x);

@@ -23,10 +23,26 @@ struct View {
     ray_across: vec4f,
     // The depth buffer holds (x * depth + y) / (z * depth + w).
     depth_terms: vec4f,
+    // From the camera's space to the solver's grid.
+    to_grid: mat4x4f,
     // The fog's colour, and its density per unit.
     fog: vec4f,
-    // Per unit of thickness, for each of red, green and blue.
-    absorption: vec3f,
+    // Where depth fog begins and ends, its curve, and its density.
+    depth_fog: vec4f,
+    // The plane of height fog, scaled so that it gives the logarithm of the light that passes.
+    height_fog: vec4f,
+    foam_color: vec4f,
+    // Tells the lit material which camera the maps are for.
+    stamp: vec4f,
+    // Of the solver's grid.
+    cells: vec3i,
+    // Per unit of thickness: how fast light turns towards `liquid_color`, which is in sRGB.
+    density: f32,
+    // Its opacity, roughness and glow.
+    body: vec3f,
+    // The column of the lit maps at which this eye starts. It is negative if there are none.
+    map_start: i32,
+    liquid_color: vec3f,
     refraction: f32,
     // Towards the sun.
     sun_direction: vec3f,
@@ -54,6 +70,8 @@ struct View {
     // What white is in the colour buffer.
     white: f32,
     show: u32,
+    // 1 for the first liquid in the lit maps, which empties the rest of them.
+    is_first: u32,
     // 1 if the scene's alpha is its coverage. In an opaque viewport Godot keeps other things there.
     has_alpha: u32,
 }

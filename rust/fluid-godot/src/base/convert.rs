@@ -43,3 +43,14 @@ pub fn mat4(transform: Transform3D) -> glam::Mat4 {
     let [x, y, z] = transform.basis.to_cols().map(vec3);
     glam::Affine3A::from_cols(x.into(), y.into(), z.into(), vec3(transform.origin).into()).into()
 }
+
+/// A 2D transform that scales z as it does the plane.
+pub fn flat_mat4(Affine2 { matrix2, translation }: Affine2) -> glam::Mat4 {
+    let depth = Vec4::Z * matrix2.determinant().abs().sqrt();
+    glam::Mat4::from_cols(
+        (matrix2.x_axis, 0.0, 0.0).into(),
+        (matrix2.y_axis, 0.0, 0.0).into(),
+        depth,
+        (translation, 0.0, 1.0).into(),
+    )
+}

@@ -4,6 +4,8 @@ pub mod convert;
 pub mod diagnostics;
 pub mod engine;
 pub mod gizmo_lines;
+pub mod instance;
+pub mod lines_3d;
 pub mod owned;
 pub mod properties;
 pub mod relay;

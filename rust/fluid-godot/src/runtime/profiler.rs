@@ -46,7 +46,8 @@ impl FluidProfiler {
     /// [method RenderingDevice.get_captured_timestamp_gpu_time]. Their names are `fluid_fx:begin`,
     /// `fluid_fx:end`, and `fluid_fx:` with the name of the pass that has just ended. The passes of
     /// 3D particles lie between `vfx_particles:begin` and `vfx_particles:end`, and those of a view's liquids
-    /// between `fluid_fx:liquid_begin` and `fluid_fx:liquid_end`.
+    /// between `fluid_fx:liquid_begin` and `fluid_fx:liquid_end`. A liquid's solver runs between
+    /// `fluid_fx:solver_begin` and `fluid_fx:solver_end`.
     #[func]
     fn set_timestamps(level: i64) {
         gpu::set_timestamp_level(match level {

@@ -23,6 +23,8 @@ const MAX_BYTES: u32 = 1 << 29;
 pub enum Kind {
     Ink = 1,
     Stain = 2,
+    Liquid2D = 3,
+    Liquid3D = 4,
 }
 
 #[repr(C)]
@@ -37,7 +39,7 @@ struct Header {
 
 /// All that a fluid or a stain holds at one moment, for a saved game.
 ///
-/// Get one from [method FluidSimulationController.get_state] or [method FluidStain2D.get_state], and give it to
+/// Get one from `get_state()` of a [FluidSimulationController], a [FluidStain2D] or a liquid, and give it to
 /// `set_state()` of a node of the same class, in this run or a later one. It holds none of the node's properties.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]

@@ -2,13 +2,18 @@
 
 use fluid_gpu::{Recording, Resource};
 use glam::{Mat4, UVec2, Vec4};
-use godot::classes::rendering_device::{DataFormat, TextureSamples};
+use godot::classes::rendering_device::{DataFormat, TextureSamples, TextureUsageBits};
 use godot::classes::{RenderData, RenderSceneBuffersRd, RenderSceneData, RenderingServer};
+use godot::obj::EngineBitfield;
 use godot::prelude::*;
 
 use super::profiler;
 use crate::base::convert::{mat4, uvec2};
 use crate::gpu;
+
+const SCOPE: &str = "render_buffers";
+/// Glass that is rough enough to read a coarser level than these blurs a liquid away.
+const COPIED_LEVELS: u32 = 4;
 
 pub struct View {
     buffers: Gd<RenderSceneBuffersRd>,
@@ -30,6 +35,8 @@ pub struct Eye {
     color: Rid,
     depth: Rid,
     resolved: Rid,
+    /// The first levels of the copy of the screen that refractive materials read, if kernels can write it.
+    pub screen_copy: Vec<Resource>,
 }
 
 impl View {
@@ -48,12 +55,32 @@ impl View {
         gpu::submit_here(recording);
     }
 
+    /// Godot makes it when a material first asks for it, and shares it with the glow unless the picture is upscaled.
+    fn screen_copy(&self, view: u32) -> Vec<Resource> {
+        let buffers = &self.buffers;
+        let Some(name) = ["back_color", "blur_0"].into_iter().find(|name| buffers.has_texture(SCOPE, *name))
+        else {
+            return Vec::new();
+        };
+        let format = buffers.get_texture_format(SCOPE, name).filter(|it| {
+            it.get_format() == DataFormat::R16G16B16A16_SFLOAT
+                && it.get_usage_bits().is_set(TextureUsageBits::STORAGE_BIT)
+                && it.get_width() as i32 == buffers.get_internal_size().x
+        });
+        let levels = 0..format.map_or(0, |it| it.get_mipmaps().min(COPIED_LEVELS));
+        levels
+            .map(|level| {
+                Resource::Attachment(buffers.get_texture_slice(SCOPE, name, view, level, 1, 1).to_u64())
+            })
+            .collect()
+    }
+
     pub fn eyes(&self) -> impl Iterator<Item = Eye> {
         let buffers = self.buffers.clone();
         let samples = buffers.get_texture_samples();
         let multisampled = samples != TextureSamples::SAMPLES_1;
         // The Mobile renderer fits 0 to 2 into its 10-bit colours.
-        let format = buffers.get_texture_format("render_buffers", "color").map(|format| format.get_format());
+        let format = buffers.get_texture_format(SCOPE, "color").map(|format| format.get_format());
         let white = if format == Some(DataFormat::R16G16B16A16_SFLOAT) { 1.0 } else { 0.5 };
         (0..buffers.get_view_count()).map(move |view| {
             let columns = self.scene.get_view_projection(view).cols;
@@ -66,6 +93,7 @@ impl View {
                 color: buffers.get_color_layer_ex(view).msaa(multisampled).done(),
                 depth: buffers.get_depth_layer_ex(view).msaa(multisampled).done(),
                 resolved: buffers.get_color_layer(view),
+                screen_copy: self.screen_copy(view),
             }
         })
     }

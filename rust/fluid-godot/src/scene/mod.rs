@@ -4,7 +4,9 @@ pub mod cameras;
 pub mod drawn;
 pub mod environment;
 pub mod forms;
+pub mod forms_3d;
 pub mod held;
+pub mod immersion;
 pub mod lights;
 pub mod pictures;
 pub mod reads;
@@ -51,4 +53,11 @@ impl System for Scene {
     fn shut_down(&self) {
         drop((self.tracker.take(), self.owners.take(), self.reads.take()));
     }
+}
+
+/// The nearest `T` among a node and its ancestors.
+fn carrier<T: Inherits<Node>>(node: Gd<Node>) -> Option<InstanceId> {
+    std::iter::successors(Some(node), |node| node.get_parent())
+        .find_map(|node| node.try_cast::<T>().ok())
+        .map(|it| it.instance_id())
 }

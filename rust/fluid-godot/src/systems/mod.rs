@@ -1,14 +1,20 @@
 //! The nodes, with a folder for each system.
 
 pub mod ink;
+pub mod liquid;
 mod liquid_renderer;
 pub mod particles;
 mod weather;
+pub mod world_3d;
 
 use crate::runtime;
 
 /// The systems take part in each phase of a frame in this order.
 pub fn register() {
+    runtime::register::<world_3d::World>();
+    // They read the 2D obstacles first, as the ink ends the frame of those.
+    runtime::register::<liquid::Liquids>();
+    runtime::register::<liquid::SpaceKernels>();
     runtime::register::<ink::Ink>();
     // They ride the flow that the ink has just recorded.
     runtime::register::<particles::Particles>();

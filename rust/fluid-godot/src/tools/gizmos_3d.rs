@@ -9,8 +9,11 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use crate::systems::liquid::{FluidLiquid3D, FluidLiquidEmitter3D};
 use crate::systems::particles::{VfxParticleEmitter3D, VfxParticleSystem3D};
 
+const CLASSES: [&str; 4] =
+    ["VfxParticleEmitter3D", "VfxParticleSystem3D", "FluidLiquid3D", "FluidLiquidEmitter3D"];
 const SHAPE_COLOR: Color = Color::from_rgb(1.0, 0.45, 0.7);
 const PLANE_COLOR: Color = Color::from_rgb(0.35, 0.7, 1.0);
 const BOUNDS_COLOR: Color = Color::ORANGE;
@@ -23,6 +26,8 @@ fn outlines_of(node: &Gd<Node3D>) -> Option<Outlines> {
     match_class! { node.clone(),
         it @ VfxParticleEmitter3D => Some([SHAPE_COLOR, PLANE_COLOR].into_iter().zip(it.bind().outlines()).collect()),
         it @ VfxParticleSystem3D => Some(vec![(BOUNDS_COLOR, it.bind().outline_of_bounds())]),
+        it @ FluidLiquid3D => Some(vec![(PLANE_COLOR, it.bind().outline())]),
+        it @ FluidLiquidEmitter3D => Some(vec![(SHAPE_COLOR, it.bind().outline())]),
         _ => None,
     }
 }
@@ -32,7 +37,11 @@ fn outlined_nodes() -> Vec<(Gd<Node3D>, Outlines)> {
     let selected = EditorInterface::singleton().get_selection().map(|it| it.get_selected_nodes());
     let mut outlined: Vec<(Gd<Node3D>, Outlines)> = Vec::new();
     for node in selected.unwrap_or_default().iter_shared() {
-        let children = if node.is_class("VfxParticleSystem3D") { node.get_children() } else { Array::new() };
+        let children = if node.is_class("VfxParticleSystem3D") || node.is_class("FluidLiquid3D") {
+            node.get_children()
+        } else {
+            Array::new()
+        };
         let family = children.iter_shared().chain(node.get_parent()).chain([node]);
         for member in family.flat_map(Gd::try_cast::<Node3D>).filter(|it| it.is_inside_tree()) {
             if !outlined.iter().any(|(known, _)| *known == member) {
@@ -57,7 +66,7 @@ impl IEditorNode3DGizmoPlugin for FluidGizmoPlugin {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        node.is_some_and(|node| node.is_class("VfxParticleEmitter3D") || node.is_class("VfxParticleSystem3D"))
+        node.is_some_and(|node| CLASSES.into_iter().any(|class| node.is_class(class)))
     }
 
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {

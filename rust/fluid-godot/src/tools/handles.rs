@@ -13,6 +13,7 @@ use crate::base::properties::Checked;
 use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::stain::FluidStain2D;
+use crate::systems::liquid::{FluidLiquid2D, FluidLiquidEmitter2D};
 
 /// How near the pointer must be to a handle, in pixels of the screen at an editor scale of 1.
 const GRAB_RADIUS: f32 = 8.0;
@@ -32,6 +33,8 @@ fn handles_of(node: Gd<Object>) -> Option<Vec<Handle>> {
         it @ FluidSimulationController => Some(it.bind().handles()),
         it @ FluidBrushNode => Some(it.bind().handles()),
         it @ FluidStain2D => Some(it.bind().handles()),
+        it @ FluidLiquid2D => Some(it.bind().handles()),
+        it @ FluidLiquidEmitter2D => Some(it.bind().handles()),
         _ => None,
     }
 }
@@ -43,9 +46,15 @@ fn accepts(node: &Gd<Node2D>, property: &str, value: &Variant) -> bool {
 #[godot_api]
 impl IEditorPlugin for FluidEditorHandles {
     fn handles(&self, object: Gd<Object>) -> bool {
-        ["FluidSimulationController", "FluidBrushNode", "FluidStain2D"]
-            .into_iter()
-            .any(|class| object.is_class(class))
+        [
+            "FluidSimulationController",
+            "FluidBrushNode",
+            "FluidStain2D",
+            "FluidLiquid2D",
+            "FluidLiquidEmitter2D",
+        ]
+        .into_iter()
+        .any(|class| object.is_class(class))
     }
 
     fn edit(&mut self, object: Option<Gd<Object>>) {

@@ -16,10 +16,19 @@ use crate::systems::ink::effect::FluidEffectNode;
 use crate::systems::ink::obstacle::FluidObstacleNode;
 use crate::systems::ink::sensor::FluidSensorNode;
 use crate::systems::ink::stain::FluidStain2D;
+use crate::systems::liquid::{FluidLiquid2D, FluidLiquidEmitter2D};
+use crate::systems::world_3d::{FluidForce3D, FluidObstacle3D, FluidSensor3D};
 use crate::tools::bake::FluidBakerNode;
 
 /// The nodes in the edited scene's tree that have a gizmo or warnings, by class.
-const CLASSES: [&str; 8] = [
+const CLASSES: [&str; 15] = [
+    "FluidLiquid3D",
+    "FluidLiquidEmitter3D",
+    "FluidObstacle3D",
+    "FluidForce3D",
+    "FluidSensor3D",
+    "FluidLiquid2D",
+    "FluidLiquidEmitter2D",
     "FluidBakerNode",
     "FluidSimulationController",
     "FluidBrushNode",
@@ -58,7 +67,12 @@ impl Look {
             it @ FluidObstacleNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidSensorNode => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidStain2D => (it.bind().gizmo(), WORLD_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidLiquid2D => (it.bind().gizmo(), AREA_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidLiquidEmitter2D => (it.bind().gizmo(), BRUSH_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidBakerNode => (GizmoLines::default(), AREA_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidObstacle3D => (GizmoLines::default(), WORLD_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidForce3D => (GizmoLines::default(), WORLD_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidSensor3D => (GizmoLines::default(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             _ => return Self::default(),
         };
         let view = EditorInterface::singleton().get_editor_viewport_2d().map(Gd::upcast);

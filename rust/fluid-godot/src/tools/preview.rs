@@ -14,6 +14,7 @@ use crate::systems::ink::capture::GroupNoiseCaptureViewport;
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::effect::FluidEffectNode;
 use crate::systems::ink::stain::FluidStain2D;
+use crate::systems::liquid::{FluidLiquid2D, FluidLiquid3D, FluidLiquidEmitter2D, FluidLiquidEmitter3D};
 
 /// The seconds between the end of the longest timed brush and the replay: a default ink is gone by then.
 const REST: f64 = 2.0;
@@ -141,9 +142,11 @@ impl IEditorPlugin for FluidEditorPreview {
 
     fn process(&mut self, delta: f64) {
         let nodes = edited_nodes();
-        let has_fluid = nodes
-            .iter()
-            .any(|node| node.is_class("FluidSimulationController") || node.is_class("VfxWeather"));
+        let has_fluid = nodes.iter().any(|node| {
+            ["FluidSimulationController", "FluidLiquid2D", "FluidLiquid3D", "VfxWeather"]
+                .into_iter()
+                .any(|class| node.is_class(class))
+        });
         let edited = EditorInterface::singleton().get_edited_scene_root().map(|scene| scene.instance_id());
         if preview::current().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
             self._stop();
@@ -245,6 +248,7 @@ fn seek(moment: f64, round_length: f64) {
     }
     for _ in 0..((moment - if goes_on { time } else { 0.0 }) / TIMELINE.1).round() as u32 {
         change_state(|preview| preview.advance(TIMELINE.1, round_length));
+        crate::systems::liquid::run_previewed_frame();
         crate::systems::ink::run_previewed_frame();
     }
     change_state(|preview| preview.is_even = true);
@@ -258,6 +262,10 @@ fn rejoin() {
             mut it @ FluidBrushNode => it.bind_mut().rejoin(),
             mut it @ FluidEffectNode => it.bind_mut().rejoin(),
             mut it @ FluidStain2D => it.bind_mut().rejoin(),
+            mut it @ FluidLiquid2D => it.bind_mut().rejoin(),
+            mut it @ FluidLiquid3D => it.bind_mut().rejoin(),
+            mut it @ FluidLiquidEmitter2D => it.bind_mut().rejoin(),
+            mut it @ FluidLiquidEmitter3D => it.bind_mut().rejoin(),
             mut it @ GroupNoiseCaptureViewport => it.bind_mut().rejoin(),
         }
     }

@@ -160,10 +160,15 @@ impl Frame {
         self.batches = batches;
     }
 
-    fn record_stages(&self, recording: &mut Recording) {
+    pub(crate) fn upload_input(&self, recording: &mut Recording) -> Resource {
         let input =
             recording.transient(Descriptor::storage(self.input.len().next_power_of_two().max(INPUT_BYTES)));
         recording.upload(input, 0, &self.input);
+        input
+    }
+
+    fn record_stages(&self, recording: &mut Recording) {
+        let input = self.upload_input(recording);
         // `input.wgsl` says what the fence is for.
         let fence = recording.transient(Descriptor::storage(FENCE_BYTES));
         recording.clear(fence);

@@ -47,3 +47,5 @@ pub use settings::{Ambient, Combustion, Edge, Settings, Turbulence};
 pub use simulation::{Input, LONGEST_FRAME, Simulation, Snapshot};
 pub use summary::{Sampled, Summary};
 pub use trails::STAMP_REACH;
+// Liquids meet the same obstacles, forces and sensors.
+pub(crate) use {bins::Bins, picture::Slots, segments::Sheet, sensor::write as write_sensors};

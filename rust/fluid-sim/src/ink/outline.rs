@@ -161,7 +161,8 @@ impl ObstacleInput {
     }
 
     /// Writes it and files it in `bins`, if it reaches into the area. The frame lasts `delta` seconds.
-    pub(crate) fn write(&self, sheet: &mut Sheet, bins: &mut Bins, delta: f32) -> Option<()> {
+    /// `body` is the number of its rigid body from 1, or 0.
+    pub(crate) fn write(&self, sheet: &mut Sheet, bins: &mut Bins, delta: f32, body: u32) -> Option<()> {
         // A wall of two cells holds, so a thinner one is made that thick.
         let cell = sheet.cell_pixels();
         let (low, high) = self.outline.corners(sheet.area, cell);
@@ -169,11 +170,11 @@ impl ObstacleInput {
         if let Form::Terrain(terrain) = &self.outline.form {
             for Outline { form, transform } in terrain.0.iter() {
                 let outline = Outline { form: form.clone(), transform: self.outline.transform * *transform };
-                Self { outline, before: self.before * *transform }.write(sheet, bins, delta);
+                Self { outline, before: self.before * *transform }.write(sheet, bins, delta, body);
             }
             return Some(());
         }
-        let mut outline = self.outline.describe(sheet, cell)?;
+        let mut outline = shared::Outline { body, ..self.outline.describe(sheet, cell)? };
         let now = self.outline.transform;
         if self.before != now && self.before.is_finite() {
             let slope = (Mat2::IDENTITY - self.before.matrix2 * now.matrix2.try_inverse()?) / delta;

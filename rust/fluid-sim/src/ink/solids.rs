@@ -51,7 +51,7 @@ impl Solids {
         let mut table_of = |is_terrain: bool| {
             bins.reset(area.extent());
             let chosen = obstacles.iter().filter(|it| it.is_resting_terrain() == is_terrain);
-            chosen.for_each(|obstacle| _ = obstacle.write(sheet, bins, delta));
+            chosen.for_each(|obstacle| _ = obstacle.write(sheet, bins, delta, 0));
             bins.write(sheet.frame)
         };
         let terrain = obstacles.iter().filter(|it| it.is_resting_terrain());

@@ -35,6 +35,10 @@ pub struct Lighting {
     pub to_sky: Mat3,
     /// Its colour, and its density per unit.
     pub fog: Vec4,
+    /// Where depth fog begins and ends, its curve, and its density.
+    pub depth_fog: Vec4,
+    /// The height and the density of height fog.
+    pub height_fog: Vec2,
     /// Whether the background is transparent.
     pub has_alpha: bool,
 }
@@ -77,7 +81,15 @@ impl Camera {
             ray_across: self.ray(Vec2::ONE) - self.ray(Vec2::NEG_ONE),
             depth_terms: terms,
             fog: light.fog,
-            absorption: look.absorption,
+            to_grid: (self.from_world * to_world).inverse(),
+            depth_fog: light.depth_fog,
+            height_fog: (self.from_world.inverse().row(1) - Vec4::W * light.height_fog.x)
+                * light.height_fog.y,
+            foam_color: look.foam_color,
+            density: look.density,
+            liquid_color: look.color,
+            body: Vec3::new(look.body.opacity, look.body.roughness, look.body.glow),
+            map_start: -1,
             refraction: look.refraction,
             sun_direction: self.from_world.transform_vector3(light.sun_direction),
             specular_power: look.specular_power,

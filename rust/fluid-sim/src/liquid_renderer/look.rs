@@ -1,6 +1,6 @@
 //! A liquid's settings. Lengths are in world units.
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec3, Vec4};
 
 use super::Show;
 
@@ -9,8 +9,14 @@ use super::Show;
 pub struct Look {
     /// A particle's.
     pub radius: f32,
-    /// Per unit of thickness, for each of red, green and blue.
-    pub absorption: Vec3,
+    /// In sRGB.
+    pub color: Vec3,
+    /// Per unit of thickness: how fast light turns towards that colour.
+    pub density: f32,
+    /// What it scatters and gives.
+    pub body: Body,
+    /// Linear, with its opacity.
+    pub foam_color: Vec4,
     /// Scales the refraction's shift.
     pub refraction: f32,
     /// The most that it reflects.
@@ -39,6 +45,17 @@ pub struct Look {
     pub anisotropy: Option<Anisotropy>,
     /// The liquid, or one of the steps to it.
     pub show: Show,
+}
+
+/// What a liquid does to light besides bending and absorbing it.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    /// The share that it scatters.
+    pub opacity: f32,
+    /// Under the engine's lighting.
+    pub roughness: f32,
+    /// Times its colour.
+    pub glow: f32,
 }
 
 /// How much liquid a ray crosses.

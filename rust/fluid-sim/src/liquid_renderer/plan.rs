@@ -3,9 +3,10 @@
 use fluid_gpu::{AddressMode, Binding, BufferUsage, Descriptor, Format, Id, Recording, Resource, Texture};
 use fluid_shaders::liquid_renderer::Kernel;
 use fluid_shaders::liquid_renderer::shared::{self, Call, Ellipsoid, View};
-use glam::{Mat4, UVec2, UVec3};
+use glam::{IVec3, Mat4, UVec2, UVec3};
 
 use super::{Anisotropy, Blur, Camera, DepthFilter, Look, ParticleLayout, Thickness};
+use crate::liquid::{Simulation, Space};
 
 /// The particles of a liquid, on the GPU.
 #[derive(Clone, Copy)]
@@ -18,6 +19,62 @@ pub struct Particles {
     pub count: u32,
     /// With anisotropy: a buffer as [`ellipsoids_for`] describes it, which every camera of a frame reads.
     pub ellipsoids: Option<Id>,
+    /// If they are the solver's.
+    pub solver: Option<Solver>,
+}
+
+/// What else is drawn of the solver's liquid.
+#[derive(Clone, Copy)]
+pub struct Solver {
+    cells: IVec3,
+    foam_count: u32,
+    buffers: [(&'static str, Id); 3],
+}
+
+/// The pictures that the engine lights liquids from. Every view writes them just before it draws them.
+#[derive(Clone, Copy)]
+pub struct LitMaps {
+    /// All eyes of a view must fit in it, side by side.
+    pub size: UVec2,
+    /// The light that passes through.
+    pub colors: Id,
+    /// The depth, the normal, the albedo and the roughness, one under another.
+    pub words: Id,
+}
+
+impl LitMaps {
+    /// The largest that every GPU can hold.
+    pub const MAX_SIZE: UVec2 = UVec2::new(8192, 16383 / shared::LIT_BANDS);
+
+    /// Makes empty ones.
+    pub fn create(recording: &mut Recording, size: UVec2) -> Self {
+        let colors = recording.create(Texture::flat(size, Format::Rgba16Float));
+        let words =
+            recording.create(Texture::flat(size.with_y(shared::LIT_BANDS * size.y + 1), Format::R32Float));
+        recording.clear(words);
+        Self { size, colors, words }
+    }
+}
+
+impl Particles {
+    /// Those of a 3D liquid, as of its last frame.
+    pub fn of(simulation: &Simulation<Space>) -> Self {
+        let memory = simulation.memory();
+        let solver = Solver {
+            cells: memory.layout.cells,
+            foam_count: memory.layout.foam_capacity(),
+            buffers: ["fields", "ranges", "foams"].map(|name| (name, memory.named(name))),
+        };
+        let layout =
+            ParticleLayout { stride: size_of::<fluid_shaders::liquid::shared::Particle>() as u32, offset: 0 };
+        Self {
+            buffer: memory.named("particles"),
+            layout,
+            count: simulation.most_particles(),
+            ellipsoids: None,
+            solver: Some(solver),
+        }
+    }
 }
 
 /// What a liquid is drawn into, and what it reflects.
@@ -30,6 +87,12 @@ pub struct Surroundings {
     pub panorama: Option<u64>,
     /// See `panorama`.
     pub cubemap: Option<u64>,
+    /// If the engine lights it.
+    pub lit: Option<LitMaps>,
+    /// Whether it is drawn into the attachments. The engine draws the last liquid that it lights by itself.
+    pub is_composited: bool,
+    /// The levels of Godot's copy of the screen, if kernels can write it.
+    pub screen_copy: Vec<Resource>,
 }
 
 /// One liquid's part of a recording, for one camera.
@@ -41,6 +104,7 @@ pub struct Plan<'a> {
     /// The planes whose content is no longer needed, with their sizes.
     spare_planes: Vec<(UVec2, Resource)>,
     call: Call,
+    solver: Option<Solver>,
 }
 
 /// The buffer for the ellipsoids of so many particles.
@@ -61,10 +125,10 @@ impl<'a> Plan<'a> {
         view: &View,
         surroundings: &'a Surroundings,
     ) -> Self {
-        let Particles { buffer, layout, count, ellipsoids } = particles;
+        let Particles { buffer, layout, count, ellipsoids, solver } = particles;
         let uniforms =
             recording.transient(Descriptor::Buffer(size_of::<View>() as u32, BufferUsage::Uniform));
-        recording.upload(uniforms, 0, &[*view]);
+        recording.upload(uniforms, 0, &[View { cells: solver.map_or(IVec3::ZERO, |it| it.cells), ..*view }]);
         let mut names = Vec::with_capacity(32);
         names.extend([
             ("view", uniforms),
@@ -76,8 +140,15 @@ impl<'a> Plan<'a> {
             ("bilinear", Resource::Sampler(AddressMode::ClampToEdge)),
         ]);
         names.extend(ellipsoids.map(|id| ("ellipsoids", id.into())));
+        names.extend(solver.iter().flat_map(|it| it.buffers).map(|(name, id)| (name, id.into())));
+        names.extend(
+            surroundings
+                .lit
+                .iter()
+                .flat_map(|it| [("lit_colors", it.colors.into()), ("lit_words", it.words.into())]),
+        );
         let call = Call { count, stride: layout.stride / 4, offset: layout.offset / 4, ..Call::default() };
-        Self { recording, surroundings, names, spare_planes: Vec::new(), call }
+        Self { recording, surroundings, names, spare_planes: Vec::new(), call, solver }
     }
 
     /// Finds each particle's ellipsoid. Once a frame serves all cameras.
@@ -134,8 +205,24 @@ impl<'a> Plan<'a> {
         let tiles = screen.map(|side| side.div_ceil(shared::TILE)).element_product();
         self.zeros("tiles", tiles);
         self.transient("color", Texture::flat(screen, Format::Rgba16Float));
-        let shown = self.paint(Kernel::Shade, self.call, screen);
+        if let Some(Solver { foam_count: count, .. }) = self.solver {
+            self.zeros("froth", 2 * screen.element_product());
+            self.dispatch(Kernel::SplatFoam, Call { count, ..self.call }, groups_for(count));
+        }
+        let shade = match (self.solver, self.surroundings.lit) {
+            (_, None) => Kernel::Shade,
+            (None, _) => Kernel::ShadeLit,
+            _ => Kernel::ShadeSolver,
+        };
+        let shown = self.paint(shade, self.call, screen);
         self.name("depths", shown);
+        for (level, copy) in (0_u32..).zip(&self.surroundings.screen_copy) {
+            self.name("screen_copy", *copy);
+            self.dispatch(Kernel::Glaze, self.call, groups_on((screen >> level).max(UVec2::ONE)));
+        }
+        if !self.surroundings.is_composited {
+            return;
+        }
         let (around, names) = (self.surroundings, &self.names);
         let (attachments, vertices) = ((around.color, Some(around.depth)), tiles * shared::TILE_VERTICES);
         self.recording
@@ -190,8 +277,7 @@ impl<'a> Plan<'a> {
         let plane =
             spare.map_or_else(|| self.recording.transient(Texture::flat(size, Format::R32Float)), |it| it.1);
         self.name("result", plane);
-        let groups = UVec2::new(size.x.div_ceil(shared::GROUP_WIDTH), size.y.div_ceil(shared::GROUP_HEIGHT));
-        self.dispatch(kernel, call, groups);
+        self.dispatch(kernel, call, groups_on(size));
         plane
     }
 
@@ -225,6 +311,10 @@ fn bound_to(binding: &Binding, names: &[(&str, Resource)], around: &Surroundings
         "cubemap" => sky(around.cubemap, Id::transparent(binding)),
         wanted => names.iter().rfind(|(name, _)| *name == wanted).expect("every binding is named").1,
     }
+}
+
+fn groups_on(size: UVec2) -> UVec2 {
+    UVec2::new(size.x.div_ceil(shared::GROUP_WIDTH), size.y.div_ceil(shared::GROUP_HEIGHT))
 }
 
 fn groups_for(threads: u32) -> UVec2 {

@@ -154,6 +154,13 @@ impl Rule<Aabb> for Each {
     }
 }
 
+impl Rule<Rect2> for Each {
+    fn check(&self, value: &Rect2) -> Result<(), Refusal> {
+        self.check(&value.position)?;
+        Each(0.0..=*self.0.end()).check(&value.size)
+    }
+}
+
 impl Rule<Vector2i> for Each {
     fn check(&self, value: &Vector2i) -> Result<(), Refusal> {
         check_all(&self.0, &[value.x.into(), value.y.into()], value)

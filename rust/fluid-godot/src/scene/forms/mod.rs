@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use fluid_sim::ink::{Area, Outline};
 use glam::Affine2;
-use godot::classes::{AnimatedSprite2D, CanvasItem, CollisionObject2D, Sprite2D, TileMapLayer};
+use godot::classes::{AnimatedSprite2D, CanvasItem, CollisionObject2D, RigidBody2D, Sprite2D, TileMapLayer};
 use godot::prelude::*;
 
 pub use self::inspector::{add_shape, gizmo, warnings};
@@ -73,6 +73,8 @@ pub struct Entry {
     pub parallax: Option<InstanceId>,
     /// An obstacle's layers, or a sensor's mask.
     pub layers: i64,
+    /// The rigid body that carries its forms.
+    pub body: Option<InstanceId>,
     pub pieces: Range<usize>,
 }
 
@@ -95,6 +97,7 @@ pub enum FormSource {
 #[derive(Default)]
 pub struct Forms {
     source: Option<(InstanceId, FormSource)>,
+    body: Option<InstanceId>,
     parallax: Option<InstanceId>,
 }
 
@@ -246,6 +249,7 @@ impl Forms {
                     .ok()?
             };
             self.source = Some((found.instance_id(), source));
+            self.body = super::carrier::<RigidBody2D>(found.clone().upcast());
             self.parallax =
                 drawn::parallax_placement(&found.clone().upcast()).map(|(it, _)| it.instance_id());
         }
@@ -260,6 +264,7 @@ impl Forms {
             id: node.instance_id(),
             canvas: found.get_canvas(),
             parallax: self.parallax,
+            body: self.body,
             layers,
             pieces,
         });

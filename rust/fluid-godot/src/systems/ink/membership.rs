@@ -72,6 +72,7 @@ impl Membership {
             _ => (Tie::Sibling, Some(parent)),
         };
         runtime::start(&node);
+        ink().effects.borrow_mut().extend(matches!(member, Member::Effect(_)).then_some(id));
         let group = parent.as_ref().map(group_under);
         match &group {
             Some(group) => group.add(id, member),
@@ -116,6 +117,7 @@ impl Membership {
 impl Drop for Membership {
     fn drop(&mut self) {
         ink().roaming.remove(self.id);
+        ink().effects.borrow_mut().remove(&self.id);
         self.group.iter().for_each(|group| group.remove(self.id));
     }
 }

@@ -6,6 +6,7 @@ pub mod capture;
 pub mod controller;
 pub mod effect;
 mod group;
+pub mod guest;
 pub mod material;
 mod membership;
 pub mod obstacle;
@@ -18,7 +19,7 @@ mod turn;
 mod world;
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::{Rc, Weak};
 
 use fluid_gpu::Recording;
@@ -52,6 +53,8 @@ pub struct Ink {
     behind: RefCell<Vec<Rc<Group>>>,
     is_in_turn: Cell<bool>,
     roaming: roaming::Roaming,
+    /// Every effect that runs, for liquids.
+    effects: RefCell<BTreeSet<InstanceId>>,
     stains: stain::Stains,
     passes: RefCell<fluid_sim::ink::Frame>,
     turn: RefCell<Turn>,

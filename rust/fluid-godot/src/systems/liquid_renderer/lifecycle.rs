@@ -9,7 +9,7 @@ use super::system::{KERNELS, Place};
 use crate::base::diagnostics::warn;
 use crate::base::engine::is_compatibility;
 
-const NEEDS_DEVICE: &str = "needs the Forward+ or Mobile renderer, and draws nothing under Compatibility. Change \
+pub const NEEDS_DEVICE: &str = "needs the Forward+ or Mobile renderer, and draws nothing under Compatibility. Change \
                             Rendering Method in the project's settings.";
 
 #[godot_api]
@@ -55,7 +55,8 @@ impl FluidRenderer3D {
     fn join(&mut self) {
         self.place = None;
         if KERNELS.are_supported() {
-            self.place = Some(Place::take(&self.to_gd().upcast()));
+            self.place =
+                Some(Place::take(&self.to_gd().upcast(), |node| node.cast::<Self>().bind_mut().snapshot()));
         } else if is_compatibility() {
             static ONCE: std::sync::Once = std::sync::Once::new();
             ONCE.call_once(|| warn(format!("FluidRenderer3D {NEEDS_DEVICE}")));
@@ -69,7 +70,14 @@ impl FluidRenderer3D {
 
     fn ignores(&self, property: &str) -> bool {
         let fixed = self.use_fixed_thickness;
+        let is_lit = self.lighting_mode == Self::LIGHTING_ENGINE;
         match property {
+            "roughness" => !is_lit,
+            "dir_light" | "environment_mode" | "environment_map" | "specular_power" | "fresnel_clamp"
+                if is_lit =>
+            {
+                true
+            }
             "environment_map" => self.environment_mode != Self::ENVIRONMENT_CUSTOM,
             "fresnel_clamp" => self.environment_mode == Self::ENVIRONMENT_NONE,
             "particle_thickness_alpha" => fixed || self.thickness_mode != Self::THICKNESS_ACCUMULATED,

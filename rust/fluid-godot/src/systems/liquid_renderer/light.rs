@@ -1,8 +1,8 @@
 //! Turns the scene's sun, sky and fog into the light around a liquid.
 
 use fluid_sim::liquid_renderer::Lighting;
-use glam::{Mat3, Vec3};
-use godot::classes::environment::BgMode;
+use glam::{Mat3, Vec2, Vec3, Vec4};
+use godot::classes::environment::{BgMode, FogMode};
 use godot::classes::light_3d::Param;
 use godot::classes::{DirectionalLight3D, Environment, RenderingServer};
 use godot::prelude::*;
@@ -34,6 +34,17 @@ pub fn lighting(
     let turn = Basis::from_euler(EulerOrder::YXZ, environment.get_sky_rotation());
     light.to_sky = Mat3::from_mat4(mat4(Transform3D::new(turn, Vector3::ZERO))).transpose();
     light.fog = (linear(backdrop.fog_color) * backdrop.fog_energy).extend(backdrop.fog_density);
+    if environment.is_fog_enabled() {
+        light.height_fog = Vec2::new(environment.get_fog_height(), environment.get_fog_height_density());
+        if environment.get_fog_mode() == FogMode::DEPTH {
+            light.depth_fog = Vec4::new(
+                environment.get_fog_depth_begin(),
+                environment.get_fog_depth_end(),
+                environment.get_fog_depth_curve(),
+                environment.get_fog_density(),
+            );
+        }
+    }
     (light, sky)
 }
 

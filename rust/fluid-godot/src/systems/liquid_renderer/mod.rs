@@ -4,6 +4,7 @@ mod api;
 mod buffers;
 mod lifecycle;
 mod light;
+mod lit;
 mod mirror;
 mod pass;
 mod snapshot;
@@ -12,8 +13,10 @@ mod system;
 use godot::classes::TextureLayered;
 use godot::prelude::*;
 
-pub use self::system::LiquidRenderer;
-use crate::base::properties::{Choices, Each, FAR, Switch, checked_class};
+pub use self::lifecycle::NEEDS_DEVICE;
+pub use self::pass::Liquid;
+pub use self::system::{KERNELS, LiquidRenderer, Place};
+use crate::base::properties::{Choices, Each, FAR, MAX_COLOR, Switch, checked_class};
 
 checked_class! {
     /// Draws a set of particles as one continuous liquid surface, which refracts, absorbs and reflects.
@@ -52,10 +55,23 @@ checked_class! {
         /// free edges.
         #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "particles"))]
         edge_softness: f64 = 0.0 => 0.0..=1e4;
+        /// How much light its body scatters: 0 for water, and 1 for paint or milk.
+        #[export(range = (0.0, 1.0, 0.01))]
+        opacity: f64 = 0.0 => 0.0..=1.0;
+        /// How much light it gives of its own, as lava does.
+        #[export(range = (0.0, 8.0, 0.01, or_greater))]
+        glow: f64 = 0.0 => 0.0..=MAX_COLOR;
 
+        /// Simple takes one sun, the sky and plain fog. Engine lights it as any material: by every light, with shadows,
+        /// reflection probes and every kind of fog.
+        #[export_group(name = "Light")]
+        #[export(enum = (Simple, Engine))]
+        lighting_mode: i64 = Self::LIGHTING_SIMPLE => Choices(2);
+        /// How blurred its reflections and highlights are under the Engine's lighting.
+        #[export(range = (0.0, 1.0, 0.01))]
+        roughness: f64 = 0.08 => 0.0..=1.0;
         /// The direction in the world in which the highlight's light travels; that light is white. Zero takes the
         /// direction and colour of the scene's first visible [DirectionalLight3D].
-        #[export_group(name = "Light")]
         #[export]
         dir_light: Vector3 = Vector3::ZERO => Each(-FAR..=FAR);
         /// What it reflects: the sky or background of the camera's [Environment], [member environment_map], or
@@ -171,6 +187,12 @@ checked_class! {
             self.resize(count);
         }
 
+        /// One sun, the sky and plain fog.
+        #[constant]
+        const LIGHTING_SIMPLE: i64 = 0;
+        /// All of the scene's lights, shadows, reflections and fog.
+        #[constant]
+        const LIGHTING_ENGINE: i64 = 1;
         /// Reflects the sky or background of the camera's [Environment].
         #[constant]
         const ENVIRONMENT_SCENE: i64 = 0;

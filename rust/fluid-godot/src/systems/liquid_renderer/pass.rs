@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use fluid_sim::liquid_renderer::{Camera, Lighting, Look, Particles, Plan, Reflection, Surroundings};
-use glam::{Mat3, Mat4, Vec3};
+use fluid_sim::liquid_renderer::{
+    Camera, Lighting, LitMaps, Look, Particles, Plan, Reflection, Surroundings,
+};
+use glam::{Mat3, Mat4, UVec2, Vec3};
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 
@@ -24,12 +26,15 @@ pub struct Liquid {
     pub sun_direction: Option<Vec3>,
     pub reflection: Reflection,
     pub cubemap: Option<Rid>,
+    /// If the engine lights it, a box in the world that holds it.
+    pub lit_within: Option<Aabb>,
 }
 
 /// What one viewport draws.
 pub struct Pass {
     pub liquids: Vec<Arc<Liquid>>,
     pub light: Lighting,
+    pub lit: Option<LitMaps>,
     /// The viewport that holds the sky which `light` tints, and a flag that is raised when it is read.
     pub mirror: Option<(Rid, Arc<AtomicBool>)>,
 }
@@ -44,12 +49,28 @@ impl Pass {
             RenderingServer::singleton().viewport_get_texture(*mirror).to_u64()
         });
         view.run(|recording| recording.timestamp("fluid_fx:liquid_begin"));
-        for eye in view.eyes() {
+        for (index, eye) in (0..).zip(view.eyes()) {
             let (camera, [color, depth]) = (camera_of(view, &eye), eye.attachments());
-            for liquid in &liquids {
-                let around =
-                    Surroundings { color, depth, panorama, cubemap: liquid.cubemap.map(Rid::to_u64) };
-                let uniforms = camera.view(&liquid.look, liquid.to_world, &liquid.light(self.light));
+            let fits =
+                self.lit.is_some_and(|maps| (eye.size * UVec2::new(index + 1, 1)).cmple(maps.size).all());
+            let first_lit = liquids.iter().position(|it| it.lit_within.is_some());
+            for (number, liquid) in liquids.iter().enumerate() {
+                let lit = self.lit.filter(|_| liquid.lit_within.is_some());
+                let around = Surroundings {
+                    color,
+                    depth,
+                    panorama,
+                    cubemap: liquid.cubemap.map(Rid::to_u64),
+                    lit,
+                    is_composited: !(fits && lit.is_some() && number + 1 == liquids.len()),
+                    screen_copy: eye.screen_copy.clone(),
+                };
+                let mut uniforms = camera.view(&liquid.look, liquid.to_world, &liquid.light(self.light));
+                if fits {
+                    (uniforms.map_start, uniforms.is_first) =
+                        ((index * eye.size.x) as i32, (first_lit == Some(number)).into());
+                    uniforms.stamp = super::lit::stamp(view.from_world.inverse(), eye.size);
+                }
                 view.run(|recording| {
                     liquid.plan(Plan::new(recording, liquid.particles, &uniforms, &around), &camera)
                 });

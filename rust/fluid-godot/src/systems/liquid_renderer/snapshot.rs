@@ -1,9 +1,9 @@
 //! The liquid as plain data for one frame.
 
 use fluid_sim::liquid_renderer::{
-    Anisotropy, Blur, DepthFilter, Look, Particles, Reflection, Show, Smoothing, Thickness,
+    Anisotropy, Blur, Body, DepthFilter, Look, Particles, Reflection, Show, Smoothing, Thickness,
 };
-use glam::Vec3;
+use glam::Vec4;
 use godot::classes::TextureLayered;
 use godot::classes::texture_layered::LayeredType;
 use godot::prelude::*;
@@ -19,6 +19,9 @@ use crate::base::properties::{Refusal, Rule};
 const DIAMETER_FILTER_SIZE: f64 = 15.0;
 /// The neighbour search's radius in particle diameters, unless one is given.
 const SEARCH_DIAMETERS: f64 = 1.5;
+
+/// How far from the node its particles are taken to lie, as the CPU may not know.
+const ANYWHERE: f32 = 1e4;
 
 /// Takes cubemaps, and no other layered texture.
 pub struct Cubemaps;
@@ -55,15 +58,18 @@ impl FluidRenderer3D {
         let (layout, count) = (particles.layout, particles.count);
         let ellipsoids = buffers.ellipsoids(self.use_anisotropy.then_some(count));
         self.buffers = buffers;
+        let is_lit = self.lighting_mode == Self::LIGHTING_ENGINE && !self.debug;
         Some(Liquid {
+            lit_within: is_lit.then(|| Aabb::new(node.get_global_position(), Vector3::ZERO).grow(ANYWHERE)),
             look: self.look(),
-            particles: Particles { buffer, layout, count, ellipsoids },
+            particles: Particles { buffer, layout, count, ellipsoids, solver: None },
             is_stretched: false.into(),
             to_world,
             middle: to_world.transform_point3(particles.middle),
             layers: self.layers as u32,
             sun_direction: (-vec3(self.dir_light)).try_normalize(),
             reflection: match self.environment_mode {
+                _ if is_lit => Reflection::Nothing,
                 Self::ENVIRONMENT_SCENE => Reflection::Panorama,
                 Self::ENVIRONMENT_CUSTOM if cubemap.is_some() => Reflection::Cubemap,
                 _ => Reflection::Nothing,
@@ -81,9 +87,20 @@ impl FluidRenderer3D {
         let radius = 0.5 * self.particle_size;
         Look {
             radius: radius as f32,
-            absorption: self.density as f32 * (Vec3::ONE - vec4(self.fluid_color).truncate()),
+            color: vec4(self.fluid_color).truncate(),
+            density: self.density as f32,
+            body: Body {
+                opacity: self.opacity as f32,
+                roughness: self.roughness as f32,
+                glow: self.glow as f32,
+            },
+            foam_color: Vec4::ZERO,
             refraction: self.refraction_strength as f32,
-            fresnel_clamp: self.fresnel_clamp as f32,
+            fresnel_clamp: if self.lighting_mode == Self::LIGHTING_ENGINE {
+                1.0
+            } else {
+                self.fresnel_clamp as f32
+            },
             specular_power: self.specular_power as f32,
             thickness: match self.thickness_mode {
                 _ if self.use_fixed_thickness => Thickness::Fixed,

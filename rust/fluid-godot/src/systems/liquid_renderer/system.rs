@@ -7,8 +7,8 @@ use std::sync::Arc;
 use godot::classes::{Engine, Viewport, World3D};
 use godot::prelude::*;
 
-use super::FluidRenderer3D;
 use super::light::lighting;
+use super::lit::{self, Lit};
 use super::mirror::Mirror;
 use super::pass::{Liquid, Pass};
 use crate::base::engine::redraw;
@@ -22,9 +22,14 @@ use crate::scene::lights::Suns;
 
 pub static KERNELS: Kernels = Kernels::on_device("liquids", fluid_shaders::liquid_renderer::PROGRAMS);
 
+/// What a node draws in this frame.
+type Describe = fn(Gd<Node3D>) -> Option<Liquid>;
+
 #[derive(Default)]
 pub struct LiquidRenderer {
-    liquids: RefCell<Vec<InstanceId>>,
+    liquids: RefCell<Vec<(InstanceId, Describe)>>,
+    /// While the engine lights any.
+    lit: RefCell<Option<Lit>>,
     /// While a liquid is in the tree.
     suns: RefCell<Option<(Suns, Relay)>>,
     /// By the viewport that reflects each.
@@ -39,11 +44,11 @@ pub struct LiquidRenderer {
 pub struct Place(InstanceId);
 
 impl Place {
-    pub fn take(liquid: &Gd<Node3D>) -> Self {
+    pub fn take(liquid: &Gd<Node3D>, describe: Describe) -> Self {
         runtime::start(liquid);
         KERNELS.warm_up();
         let (renderer, tree) = (runtime::system::<LiquidRenderer>(), liquid.get_tree());
-        renderer.liquids.borrow_mut().push(liquid.instance_id());
+        renderer.liquids.borrow_mut().push((liquid.instance_id(), describe));
         let notice = |node: Gd<Node>| {
             let renderer = runtime::system::<LiquidRenderer>();
             renderer.suns.borrow_mut().iter_mut().for_each(|(suns, _)| suns.notice(node.clone()));
@@ -58,9 +63,9 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         let renderer = runtime::system::<LiquidRenderer>();
-        renderer.liquids.borrow_mut().retain(|id| *id != self.0);
+        renderer.liquids.borrow_mut().retain(|it| it.0 != self.0);
         if renderer.liquids.borrow().is_empty() {
-            drop((renderer.suns.take(), renderer.mirrors.take()));
+            drop((renderer.suns.take(), renderer.mirrors.take(), renderer.lit.take()));
         }
         redraw();
     }
@@ -85,32 +90,61 @@ impl System for LiquidRenderer {
 
     fn draw(&self, compositor: &mut Compositor) {
         self.warm_up.borrow_mut().take_if(|(_, began)| Engine::singleton().get_frames_drawn() > *began + 1);
-        let nodes: Vec<_> = self
-            .liquids
-            .borrow()
-            .iter()
-            .flat_map(|id| Gd::<FluidRenderer3D>::try_from_instance_id(*id))
+        let listed = self.liquids.borrow().clone();
+        let nodes: Vec<_> = listed
+            .into_iter()
+            .filter_map(|(id, describe)| Some((Gd::<Node3D>::try_from_instance_id(id).ok()?, describe)))
             .collect();
-        let snapshot =
-            |mut node: Gd<FluidRenderer3D>| node.get_world_3d().zip(node.bind_mut().snapshot().map(Arc::new));
-        let liquids: Liquids = nodes.iter().cloned().filter_map(snapshot).collect();
+        let snapshot = |(node, describe): &(Gd<Node3D>, Describe)| {
+            node.get_world_3d().zip(describe(node.clone()).map(Arc::new))
+        };
+        let liquids: Liquids = nodes.iter().filter_map(snapshot).collect();
         let (mut old_mirrors, mut viewers) = (self.mirrors.take(), Vec::new());
-        if !liquids.is_empty() && KERNELS.are_ready() {
-            let viewports = viewports(&nodes[0]).into_iter();
-            viewers
-                .extend(viewports.filter_map(|it| self.draw_in(&it, &liquids, &mut old_mirrors, compositor)));
-        }
+        let viewports =
+            if !liquids.is_empty() && KERNELS.are_ready() { viewports(&nodes[0].0) } else { Vec::new() };
+        self.prepare_lit(&viewports, &liquids);
+        viewers.extend(
+            viewports.iter().filter_map(|it| self.draw_in(it, &liquids, &mut old_mirrors, compositor)),
+        );
         if self.viewers.replace(viewers).iter().any(|viewport| !self.viewers.borrow().contains(viewport)) {
             gpu::trim();
         }
     }
 
     fn shut_down(&self) {
-        drop((self.liquids.take(), self.suns.take(), self.mirrors.take(), self.warm_up.take()));
+        drop((
+            self.liquids.take(),
+            self.suns.take(),
+            self.mirrors.take(),
+            self.warm_up.take(),
+            self.lit.take(),
+        ));
     }
 }
 
 impl LiquidRenderer {
+    /// Makes the maps and the instances for the liquids that the engine lights.
+    fn prepare_lit(&self, viewports: &[Gd<Viewport>], liquids: &Liquids) {
+        let mut places = HashMap::new();
+        for (world, liquid) in liquids {
+            if let Some(bounds) = liquid.lit_within {
+                let (all, layers) = places.entry(world.get_scenario()).or_insert((bounds, 0));
+                (*all, *layers) = (all.merge(bounds), *layers | liquid.layers);
+            }
+        }
+        let sees = |it: &&Gd<Viewport>| {
+            !places.is_empty()
+                && it
+                    .get_camera_3d()
+                    .and(it.find_world_3d())
+                    .is_some_and(|it| places.contains_key(&it.get_scenario()))
+        };
+        let (old, size) =
+            (self.lit.take(), viewports.iter().filter(sees).map(lit::size_for).reduce(glam::UVec2::max));
+        self.lit.replace(size.map(|size| Lit::fitted(old, size)));
+        self.lit.borrow_mut().iter_mut().for_each(|lit| lit.show(&places));
+    }
+
     /// Returns the viewport's RID, if it sees any of the liquids.
     fn draw_in(
         &self,
@@ -137,7 +171,7 @@ impl LiquidRenderer {
             self.mirrors.borrow_mut().insert(rid, mirror);
             shown
         });
-        let pass = Pass { liquids, light, mirror };
+        let pass = Pass { liquids, light, mirror, lit: self.lit.borrow().as_ref().map(|it| it.maps) };
         compositor.draw_in(rid, &camera, &world, move |view| pass.draw(view));
         Some(rid)
     }

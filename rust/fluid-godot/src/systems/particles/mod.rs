@@ -1,7 +1,6 @@
 //! `VfxParticleSystem3D` and its emitters, and the frame that runs them all together.
 
 mod emitter;
-mod instance;
 mod multimesh;
 mod rules;
 mod system;

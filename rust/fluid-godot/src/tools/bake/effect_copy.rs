@@ -12,6 +12,7 @@ use godot::prelude::*;
 use super::Fault;
 use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::controller::FluidSimulationController;
+use crate::systems::liquid::FluidLiquidEmitter2D;
 
 /// What is switched off in the copy, by class: it would be heard, move the view, or run in real time.
 const SILENCED: [(&str, &str, bool); 7] = [
@@ -82,6 +83,10 @@ impl EffectCopy {
                 mut brush @ FluidBrushNode => {
                     let is_called = this.calls.iter().any(|call| call.target == *copy && call.method == "emit_once");
                     brush.bind_mut().stand_in(&original.clone().cast::<FluidBrushNode>().bind(), !is_called);
+                },
+                mut emitter @ FluidLiquidEmitter2D => {
+                    // One that has run its time in the game has turned itself off.
+                    if emitter.get("duration").booleanize() { emitter.set("emitting", &true.to_variant()) }
                 },
                 controller @ FluidSimulationController => fix_area(controller, &original.clone().cast()),
                 sprite @ AnimatedSprite2D => this.sprites.extend(take_over_sprite(sprite, &original.clone().cast())),

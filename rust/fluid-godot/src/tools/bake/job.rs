@@ -9,7 +9,6 @@ use super::files::Files;
 use super::sheet::Sheet;
 use super::viewport::{self, BakeViewport};
 use super::{Fault, FluidBakerNode};
-use crate::systems::ink::controller::FluidSimulationController;
 
 /// The copy takes at least this many steps a second, so that its strokes are as smooth as a game's.
 const STEP_RATE: f64 = 60.0;
@@ -19,8 +18,8 @@ pub(super) struct Job {
     copy: EffectCopy,
     sheet: Sheet,
     files: Files,
-    /// The controllers that were copied.
-    originals: Vec<Gd<FluidSimulationController>>,
+    /// The fluids that were copied.
+    originals: Vec<Gd<Node2D>>,
     frame_rate: f64,
     steps_per_frame: u32,
     warm_up_steps: u32,
@@ -37,10 +36,10 @@ impl FluidBakerNode {
             let message = "needs the baker in the tree, under the effect's root node. Move it there.";
             Fault::new(Error::ERR_UNCONFIGURED, message)
         })?;
-        let originals = viewport::controllers_under(&effect);
+        let originals = viewport::fluids_under(&effect);
         let region = viewport::region(&originals).ok_or_else(|| {
             let message =
-                "has no area to record. Move the baker next to a visible FluidSimulationController.";
+                "has no area to record. Move the baker next to a visible FluidSimulationController or FluidLiquid2D.";
             Fault::new(Error::ERR_UNCONFIGURED, message)
         })?;
         let count = self.frame_count as u32;

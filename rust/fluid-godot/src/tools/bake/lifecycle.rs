@@ -39,9 +39,8 @@ impl INode for FluidBakerNode {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let is_alone =
-            self.base().get_parent().is_none_or(|it| super::viewport::controllers_under(&it).is_empty());
-        let warning =
-            "This node needs a sibling FluidSimulationController. Add one, or move this node next to one.";
+            self.base().get_parent().is_none_or(|it| super::viewport::fluids_under(&it).is_empty());
+        let warning = "This node needs a sibling FluidSimulationController or FluidLiquid2D. Add one, or move this node next to one.";
         is_alone.then(|| GString::from(warning)).into_iter().collect()
     }
 }

@@ -16,7 +16,8 @@ use godot::prelude::*;
 use crate::base::properties::{Any, Each, Switch, checked_class};
 
 checked_class! {
-    /// Records the ink of its sibling [FluidSimulationController]s to a flipbook: a PNG sheet and a [SpriteFrames].
+    /// Records its sibling [FluidSimulationController]s and [FluidLiquid2D]s to a flipbook: a PNG sheet and a
+    /// [SpriteFrames].
     ///
     /// A flipbook plays in an [AnimatedSprite2D] on any platform, without the add-on. The bake runs a copy of this
     /// node's parent off screen, from an empty area and in fixed steps, so the scene is not disturbed and the frame

@@ -1,15 +1,18 @@
-//! The viewport in which a copy of the effect runs, and which shows only its ink.
+//! The viewport in which a copy of the effect runs, and which shows only its fluid.
 
+use fluid_sim::ink::Area;
 use godot::classes::image::Format;
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode, ProcessMode};
 use godot::classes::sub_viewport::UpdateMode;
 use godot::classes::{CanvasItem, Image, RenderingServer, SubViewport};
 use godot::prelude::*;
 
+use crate::base::convert::vector2;
 use crate::base::diagnostics::HOSTS_A_COPY;
 use crate::runtime::clock::Stepper;
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::material::FluidStyle;
+use crate::systems::liquid::FluidLiquid2D;
 
 /// The visibility layer that is recorded. The inspector offers only the first 20, so no user's node is on it.
 const RECORDED: u32 = 1 << 31;
@@ -20,41 +23,58 @@ pub(super) struct BakeViewport {
     viewport: Gd<SubViewport>,
     stepper: Stepper,
     effect: Gd<Node>,
-    controllers: Vec<Gd<FluidSimulationController>>,
+    fluids: Vec<Gd<Node2D>>,
     frame_size: Vector2i,
     /// From the effect's space to the viewport's pixels.
     view: Transform2D,
     halvings: u32,
 }
 
-pub(super) fn controllers_under(effect: &Node) -> Vec<Gd<FluidSimulationController>> {
-    effect.get_children().iter_shared().flat_map(Gd::try_cast).collect()
+/// The controllers and 2D liquids among the children.
+pub(super) fn fluids_under(effect: &Node) -> Vec<Gd<Node2D>> {
+    effect
+        .get_children()
+        .iter_shared()
+        .flat_map(Gd::try_cast)
+        .filter(|child| extent_of(child).is_some())
+        .collect()
+}
+
+/// A fluid's area in its own space, and the most pixels along that which show more of it.
+fn extent_of(fluid: &Gd<Node2D>) -> Option<(Rect2, u32)> {
+    match_class! { fluid.clone(),
+        it @ FluidSimulationController => Some((it.bind().get_area_rect(), it.bind().layout().ink.max_element())),
+        it @ FluidLiquid2D => {
+            let Area { origin, size } = it.bind().area();
+            Some((Rect2::new(vector2(origin), vector2(size)), size.max_element() as u32))
+        },
+        _ => None,
+    }
 }
 
 /// The box around the visible ones' areas, in their parent's space.
-pub(super) fn region(controllers: &[Gd<FluidSimulationController>]) -> Option<Rect2> {
-    let visible = controllers.iter().filter(|controller| controller.is_visible());
-    let boxes = visible.map(|controller| controller.get_transform() * controller.bind().get_area_rect());
+pub(super) fn region(fluids: &[Gd<Node2D>]) -> Option<Rect2> {
+    let visible = fluids.iter().filter(|fluid| fluid.is_visible());
+    let boxes = visible.filter_map(|fluid| Some(fluid.get_transform() * extent_of(fluid)?.0));
     boxes.reduce(Rect2::merge).filter(|region| region.is_finite() && region.has_area())
 }
 
 /// Whether the style of any of them has pixels or colours that must not be blended.
-pub(super) fn is_exact(controllers: &[Gd<FluidSimulationController>]) -> bool {
-    let mut styles = controllers.iter().flat_map(|it| it.get("style").try_to::<Gd<FluidStyle>>());
+pub(super) fn is_exact(fluids: &[Gd<Node2D>]) -> bool {
+    let mut styles = fluids.iter().flat_map(|it| it.get("style").try_to::<Gd<FluidStyle>>());
     styles.any(|style| style.bind().is_exact())
 }
 
 impl BakeViewport {
     /// Puts the orphan `effect` in a viewport under `host`, with `region` of it fitted into `frame_size`.
     pub fn new(host: &Gd<Node>, effect: Gd<Node>, region: Rect2, frame_size: Vector2i) -> Self {
-        let controllers = controllers_under(&effect);
+        let fluids = fluids_under(&effect);
         let frame = frame_size.to_vector2();
         let scale = (frame.x / region.size.x).min(frame.y / region.size.y);
-        let finest = controllers.iter().map(|it| it.bind().layout().ink.max_element()).max().unwrap_or(1);
+        let finest = fluids.iter().filter_map(extent_of).map(|it| it.1).max().unwrap_or(1);
         let longest = frame_size.x.max(frame_size.y) as u32;
         let fits = |halvings: &u32| longest << halvings <= (finest * 3 / 2).min(fluid_sim::ink::MAX_SIDE);
-        let halvings =
-            (1..=MAX_HALVINGS).take_while(fits).last().filter(|_| !is_exact(&controllers)).unwrap_or(0);
+        let halvings = (1..=MAX_HALVINGS).take_while(fits).last().filter(|_| !is_exact(&fluids)).unwrap_or(0);
         let view = Transform2D::IDENTITY
             .translated(-region.center())
             .scaled(Vector2::splat(scale))
@@ -74,18 +94,18 @@ impl BakeViewport {
         let stepper = Stepper::new(&viewport.clone().upcast());
         viewport.add_child(&effect);
         host.clone().add_child_ex(&viewport).internal(InternalMode::BACK).done();
-        controllers.iter().for_each(|controller| controller.clone().set_visibility_layer(RECORDED));
+        fluids.iter().for_each(|fluid| fluid.clone().set_visibility_layer(RECORDED));
         if let Ok(mut root) = effect.clone().try_cast::<CanvasItem>() {
             // The root has to pass the mask for its children to be drawn. Captures still see its own colour.
             root.set_visibility_layer(RECORDED);
             RenderingServer::singleton()
                 .canvas_item_set_self_modulate(root.get_canvas_item(), Color::TRANSPARENT_BLACK);
         }
-        Self { viewport, stepper, effect, controllers, frame_size, view, halvings }
+        Self { viewport, stepper, effect, fluids, frame_size, view, halvings }
     }
 
     pub fn is_whole(&self) -> bool {
-        self.effect.is_instance_valid() && self.controllers.iter().all(Gd::is_instance_valid)
+        self.effect.is_instance_valid() && self.fluids.iter().all(Gd::is_instance_valid)
     }
 
     pub fn is_pending(&self) -> bool {

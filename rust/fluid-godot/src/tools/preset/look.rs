@@ -8,6 +8,7 @@ use godot::prelude::*;
 use crate::base::properties::{Checked, Table};
 use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::controller::FluidSimulationController;
+use crate::systems::liquid::{FluidLiquid2D, FluidLiquid3D};
 
 /// A node that has a look.
 pub(super) trait Look: Checked + Inherits<Node> {
@@ -104,6 +105,44 @@ impl Look for FluidBrushNode {
         "temperature",
         "fuel",
         "flicker",
+    ];
+}
+
+impl Look for FluidLiquid2D {
+    const PART: &str = "liquid_2d_settings";
+    const SETTINGS: &[&str] = &[
+        "viscosity",
+        "surface_tension",
+        "damping",
+        "color_mixing",
+        "foam",
+        "color",
+        "depth_color",
+        "rim_color",
+        "rim_width",
+        "foam_color",
+        "refraction",
+        "glow",
+        "style",
+    ];
+}
+
+impl Look for FluidLiquid3D {
+    const PART: &str = "liquid_3d_settings";
+    const SETTINGS: &[&str] = &[
+        "viscosity",
+        "surface_tension",
+        "damping",
+        "color_mixing",
+        "foam",
+        "color",
+        "absorption",
+        "opacity",
+        "roughness",
+        "glow",
+        "refraction",
+        "foam_color",
+        "smoothing",
     ];
 }
 

@@ -8,8 +8,8 @@ use godot::classes::{
 use godot::global::Error;
 use godot::prelude::*;
 
+use super::liquid::FluidLiquidPreset;
 use super::{Change, FluidPreset};
-use crate::systems::ink::controller::FluidSimulationController;
 
 /// Adds the Presets menu to the inspector. The editor adds it by itself.
 #[derive(GodotClass)]
@@ -43,12 +43,16 @@ struct FluidPresetInspector {
 #[godot_api]
 impl IEditorInspectorPlugin for FluidPresetInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|object| object.is_class("FluidSimulationController"))
+        object.is_some_and(|object| {
+            ["FluidSimulationController", "FluidLiquid2D", "FluidLiquid3D"]
+                .into_iter()
+                .any(|class| object.is_class(class))
+        })
     }
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
         let mut menu = FluidPresetMenu::new_alloc();
-        menu.bind_mut().controller = object.and_then(|object| object.try_cast().ok());
+        menu.bind_mut().node = object.and_then(|object| object.try_cast().ok());
         self.base_mut().add_custom_control(&menu);
     }
 }
@@ -57,7 +61,8 @@ impl IEditorInspectorPlugin for FluidPresetInspector {
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = MenuButton)]
 struct FluidPresetMenu {
-    controller: Option<Gd<FluidSimulationController>>,
+    /// A controller or a liquid.
+    node: Option<Gd<Node>>,
     /// The files of the menu's first items.
     paths: Vec<GString>,
     base: Base<MenuButton>,
@@ -69,7 +74,7 @@ impl IMenuButton for FluidPresetMenu {
         let (fill, choose) = (self.base().callable("_fill"), self.base().callable("_choose"));
         let mut button = self.base_mut();
         button.set_text("Presets");
-        button.set_tooltip_text("Gives this controller and its sibling brushes a look, or saves theirs.");
+        button.set_tooltip_text("Gives this effect a ready look, or saves the one that it has.");
         button.set_flat(false);
         button.set_theme_type_variation("InspectorActionButton");
         let icon = button.get_theme_icon_ex("GuiDropdown").theme_type("EditorIcons").done();
@@ -87,7 +92,15 @@ impl FluidPresetMenu {
     fn _fill(&mut self) {
         let Some(mut popup) = self.base().get_popup() else { return };
         let project = EditorInterface::singleton().get_resource_filesystem();
-        self.paths = project.and_then(|files| files.get_filesystem()).map(presets_in).unwrap_or_default();
+        let is_ink = self
+            .node
+            .as_ref()
+            .is_some_and(|it| it.is_instance_valid() && it.is_class("FluidSimulationController"));
+        let class = if is_ink { "FluidPreset" } else { "FluidLiquidPreset" };
+        self.paths = project
+            .and_then(|files| files.get_filesystem())
+            .map(|it| presets_in(it, class))
+            .unwrap_or_default();
         let paths = self.paths.clone();
         let _reentrant = self.base_mut();
         popup.clear();
@@ -102,11 +115,14 @@ impl FluidPresetMenu {
     /// Takes no `self`, as a change of mode makes the inspector replace this menu.
     #[func(gd_self)]
     fn _choose(this: Gd<Self>, index: u32) {
-        let Some(controller) = this.bind().controller.clone().filter(Gd::is_instance_valid) else { return };
+        let Some(node) = this.bind().node.clone().filter(Gd::is_instance_valid) else { return };
         let path = this.bind().paths.get(index as usize).cloned();
         match path {
-            Some(path) => apply_undoably(&path, controller),
-            None => ask_where_to_save(FluidPreset::from_controller(Some(controller))),
+            Some(path) => apply_undoably(&path, node),
+            None => ask_where_to_save(match node.try_cast() {
+                Ok(controller) => FluidPreset::from_controller(Some(controller)).upcast(),
+                Err(liquid) => FluidLiquidPreset::from_liquid(Some(liquid)).upcast(),
+            }),
         }
     }
 }
@@ -115,19 +131,23 @@ fn title(path: &GString) -> GString {
     path.get_file().get_basename().capitalize()
 }
 
-fn presets_in(folder: Gd<EditorFileSystemDirectory>) -> Vec<GString> {
-    let own = (0..folder.get_file_count()).filter(|file| folder.get_file_type(*file) == "FluidPreset");
+fn presets_in(folder: Gd<EditorFileSystemDirectory>, class: &str) -> Vec<GString> {
+    let own = (0..folder.get_file_count()).filter(|file| folder.get_file_type(*file) == class);
     let below = (0..folder.get_subdir_count()).filter_map(|index| folder.get_subdir(index));
-    own.map(|file| folder.get_file_path(file)).chain(below.flat_map(presets_in)).collect()
+    own.map(|file| folder.get_file_path(file)).chain(below.flat_map(|it| presets_in(it, class))).collect()
 }
 
-fn apply_undoably(path: &GString, controller: Gd<FluidSimulationController>) {
+fn apply_undoably(path: &GString, target: Gd<Node>) {
     // Godot has said why a file does not load.
-    let Ok(preset) = try_load::<FluidPreset>(path) else { return };
-    let changes = preset.bind().changes(Some(controller.clone().upcast()));
+    let Ok(preset) = try_load::<Resource>(path) else { return };
+    let changes = match_class! { preset,
+        it @ FluidPreset => it.bind().changes(Some(target.clone())),
+        it @ FluidLiquidPreset => it.bind().changes(Some(target.clone())),
+        _ => return,
+    };
     let history = EditorInterface::singleton().get_editor_undo_redo();
     let Some(mut history) = history.filter(|_| !changes.is_empty()) else { return };
-    history.create_action_ex(&format!("Apply {} Preset", title(path))).custom_context(&controller).done();
+    history.create_action_ex(&format!("Apply {} Preset", title(path))).custom_context(&target).done();
     for Change { node, setting, value } in changes {
         history.add_do_property(&node, setting, &value);
         history.add_undo_property(&node, setting, &node.get(setting));
@@ -135,7 +155,7 @@ fn apply_undoably(path: &GString, controller: Gd<FluidSimulationController>) {
     history.commit_action();
 }
 
-fn ask_where_to_save(preset: Gd<FluidPreset>) {
+fn ask_where_to_save(preset: Gd<Resource>) {
     let mut dialog = EditorFileDialog::new_alloc();
     dialog.set_file_mode(FileMode::SAVE_FILE);
     dialog.set_title("Save This Look as a Preset");
@@ -155,7 +175,7 @@ fn ask_where_to_save(preset: Gd<FluidPreset>) {
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = Node)]
 struct FluidPresetSaver {
-    preset: Option<Gd<FluidPreset>>,
+    preset: Option<Gd<Resource>>,
 }
 
 #[godot_api]

@@ -1,5 +1,6 @@
 //! `FluidPreset`: a look that is kept in a resource.
 
+mod liquid;
 mod look;
 mod menu;
 
@@ -38,6 +39,12 @@ struct Change {
     value: Variant,
 }
 
+impl Change {
+    fn apply(mut self) {
+        self.node.set(self.setting, &self.value);
+    }
+}
+
 #[godot_api]
 impl FluidPreset {
     /// Gives the look to a [FluidSimulationController] and the brushes beside and under it, or to one
@@ -46,9 +53,7 @@ impl FluidPreset {
     #[func(gd_self)]
     fn apply_to(this: Gd<Self>, node: Option<Gd<Node>>) {
         let changes = this.bind().changes(node);
-        for Change { mut node, setting, value } in changes {
-            node.set(setting, &value);
-        }
+        changes.into_iter().for_each(Change::apply);
     }
 
     /// A new preset with the present look of `controller`, and of its first brush that emits ink. Keep it
@@ -87,11 +92,15 @@ impl FluidPreset {
     }
 
     fn report(&self, faults: String) {
-        if self.reported.replace(faults.clone()) != faults && !faults.is_empty() {
-            let path = self.base().get_path();
-            let name = if path.is_empty() { self.base().get_name() } else { path };
-            godot::global::push_error(vslice![format!("FluidPreset \"{name}\": {faults}")]);
-        }
+        report(&self.base(), &self.reported, faults);
+    }
+}
+
+/// Logs a preset's faults, unless they are those that it has last `reported`.
+fn report(preset: &Resource, reported: &RefCell<String>, faults: String) {
+    if reported.replace(faults.clone()) != faults && !faults.is_empty() {
+        let name = if preset.get_path().is_empty() { preset.get_name() } else { preset.get_path() };
+        godot::global::push_error(vslice![format!("{} \"{name}\": {faults}", preset.get_class())]);
     }
 }
 

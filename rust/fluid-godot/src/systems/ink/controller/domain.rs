@@ -74,6 +74,40 @@ pub(super) struct KnownDomain {
 }
 
 impl Domain {
+    /// That of a liquid, whose pixels are the cells of its grid.
+    pub fn of_grid(
+        item: &Gd<CanvasItem>,
+        (from_global, cells): (Affine2, glam::UVec2),
+        collision_layer: i64,
+    ) -> Self {
+        let area = Area { origin: Vec2::ZERO, size: cells.as_vec2() };
+        Self {
+            controller: item.instance_id(),
+            canvas: item.get_canvas(),
+            collision_layer,
+            space: Space::Own,
+            area,
+            frame: area,
+            layout: Layout { ink: cells, flow: cells },
+            wraps: false,
+            fitted: false,
+            unit: area.unit(),
+            from_global,
+            to_local: Affine2::IDENTITY,
+            parallax: drawn::parallax_above(item).map(|it| it.instance_id()),
+            to_layer: Affine2::IDENTITY,
+            from_layer: from_global,
+            mount: None,
+            delta: 1.0,
+            input_add_scale: 1.0,
+            input_cap_scale: 1.0,
+            outflow_add_scale: 1.0,
+            outflow_cap_scale: 1.0,
+            path_resolution: 32,
+            path_density: 4,
+        }
+    }
+
     /// The same with global pixels for its domain, for what is worked out once for all controllers.
     pub fn in_global_pixels(&self) -> Self {
         Self { from_global: Affine2::IDENTITY, mount: None, path_resolution: 32, path_density: 4, ..*self }

@@ -316,7 +316,7 @@ impl FluidSimulationController {
                 if turn.catch_up > Some(0) || follows { 0.0 } else { delta / domain.delta.max(1e-6) };
             let mask = self.collision_mask;
             let meeting = Meeting { controller, diagnostics, domain, same_space, frames, layer, mask };
-            self.state.reach.meet(&meeting, &self.state.simulation);
+            self.state.reach.meet(&meeting, Some(&self.state.simulation));
         } else {
             self.state.reach.clear();
         }

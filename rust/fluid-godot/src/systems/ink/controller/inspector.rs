@@ -51,7 +51,8 @@ impl FluidSimulationController {
     pub fn out_of_reach(node: &Node, mask: Option<i64>) -> Option<String> {
         match mask {
             Some(0) => Some("It reaches no layer, so it does nothing. Tick one in collision_mask.".into()),
-            None if Self::beside(node).is_empty() => Some(
+            None if node.is_class("FluidEffectNode") && is_beside_liquid(node) => None,
+None if Self::beside(node).is_empty() => Some(
                 "This node needs a FluidSimulationController as its sibling or its parent. Add one, or set reach to \
                  Layers to act on those of other scenes."
                     .into(),
@@ -59,4 +60,10 @@ impl FluidSimulationController {
             _ => None,
         }
     }
+}
+
+fn is_beside_liquid(node: &Node) -> bool {
+    let is_liquid = |it: Gd<Node>| it.is_class("FluidLiquid2D");
+    node.get_parent()
+        .is_some_and(|parent| parent.get_children().iter_shared().any(is_liquid) || is_liquid(parent))
 }

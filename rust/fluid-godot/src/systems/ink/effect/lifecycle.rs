@@ -36,7 +36,7 @@ impl INode2D for FluidEffectNode {
 
 impl FluidEffectNode {
     /// Its `collision_mask`, if its reach is Layers.
-    pub(super) fn roaming_mask(&self) -> Option<i64> {
+    pub fn roaming_mask(&self) -> Option<i64> {
         (self.reach == Self::REACH_LAYERS).then_some(self.collision_mask)
     }
 

@@ -17,11 +17,12 @@ impl FluidSensorNode {
         let body = self.diagnostics.find::<RigidBody2D>(&node, "drag_body_path", &self.drag_body_path);
         let Some(body) = body.filter(|body| !body.is_freeze_enabled()) else { return };
         let grip = if self.drag_only_in_ink { self.sensed.ink.w.clamp(0.0, 1.0) } else { 1.0 };
+        let grip = if self.sensed.in_fluid { grip } else { 0.0 }.max(self.immersion.submersion);
         let share = 1.0 - (-grip * (self.drag_strength * node.get_physics_process_delta_time()) as f32).exp();
         // The node's own velocity would lack what other sensors have added in this tick.
         let mut server = PhysicsServer2D::singleton();
         let velocity: Vector2 = server.body_get_state(body.get_rid(), BodyState::LINEAR_VELOCITY).to();
-        let change = (vector2(self.sensed.velocity) - velocity) * share;
+        let change = (vector2(self.sensed.velocity + self.immersion.velocity.truncate()) - velocity) * share;
         if change.length() > LEAST_CHANGE {
             server.body_set_state(
                 body.get_rid(),

@@ -8,6 +8,7 @@ use super::FluidSensorNode;
 use crate::base::diagnostics::{find_node, missing_node};
 use crate::base::gizmo_lines::GizmoLines;
 use crate::scene::forms::{self, Role, Survey};
+use crate::scene::immersion::Wetting;
 use crate::systems::ink::world::{Residence, Resident};
 
 #[godot_api]
@@ -53,6 +54,13 @@ impl FluidSensorNode {
         }
     }
 
+    /// Takes what the liquids have read, and returns the signals that are due.
+    pub fn immerse(&mut self, wettings: &[Wetting]) -> Vec<(&'static str, InstanceId)> {
+        let signals = self.immersion.take(wettings, self.threshold as f32);
+        self.update_ticking();
+        signals
+    }
+
     pub fn gizmo(&self) -> GizmoLines {
         forms::gizmo(&self.to_gd().upcast(), &self.source_path)
     }
@@ -71,7 +79,8 @@ impl FluidSensorNode {
 
     /// It only gets physics ticks while it has a body to drag and a fluid to drag it with.
     pub(super) fn update_ticking(&mut self) {
-        let ticks = self.sensed.in_fluid && !self.drag_body_path.is_empty();
+        let ticks =
+            (self.sensed.in_fluid || self.immersion.submersion > 0.0) && !self.drag_body_path.is_empty();
         self.base_mut().set_physics_process_internal(ticks);
     }
 }

@@ -11,6 +11,7 @@ use crate::base::convert::vector2;
 use crate::base::properties::LAYERS;
 use crate::base::properties::{Any, checked_class};
 use crate::scene::forms::Forms;
+use crate::scene::immersion::Immersion;
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::world::Residence;
 
@@ -27,7 +28,7 @@ checked_class! {
         enabled: bool = true => Any;
         /// The mean density of one controller's ink above which [signal ink_entered] is emitted. A fresh stamp has
         /// about 1 at its centre. [signal ink_exited] follows at three quarters of this, so a wavering edge is one
-        /// crossing.
+        /// crossing. For [signal liquid_entered] it is the share of the form that is under.
         #[export(range = (0.0, 1.0, 0.005, or_greater))]
         threshold: f64 = 0.1 => 0.0..=100.0;
         /// A node to take the form from instead of the children: the shapes of a physics body or an [Area2D], or
@@ -64,6 +65,7 @@ checked_class! {
         residence: Option<Residence>,
         forms: Forms,
         sensed: reading::Sensed,
+        immersion: Immersion,
     }
 
     api {
@@ -87,10 +89,16 @@ checked_class! {
             self.sensed.temperature.into()
         }
 
-        /// The flow's mean velocity over the form, in global pixels per second.
+        /// How much of the form is in a [FluidLiquid2D], from 0 to 1.
+        #[func]
+        fn get_submersion(&self) -> f64 {
+            self.immersion.submersion.into()
+        }
+
+        /// The flow's mean velocity over the form, in global pixels per second. A liquid adds that of the part that is in it.
         #[func]
         fn get_velocity(&self) -> Vector2 {
-            vector2(self.sensed.velocity)
+            vector2(self.sensed.velocity + self.immersion.velocity.truncate())
         }
 
         /// Whether it is in any controller's ink: after [signal ink_entered], and before [signal ink_exited].
@@ -112,5 +120,11 @@ checked_class! {
         /// cleared, is no longer overlapped or leaves the tree. `controller` is null if it has been freed.
         #[signal]
         fn ink_exited(controller: Option<Gd<FluidSimulationController>>);
+        /// Emitted when more of the form than [member threshold] is in the [FluidLiquid2D] `liquid`.
+        #[signal]
+        fn liquid_entered(liquid: Gd<Node2D>);
+        /// Emitted once after each [signal liquid_entered]. `liquid` is null if it has been freed.
+        #[signal]
+        fn liquid_exited(liquid: Option<Gd<Node2D>>);
     }
 }

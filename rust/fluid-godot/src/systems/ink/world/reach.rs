@@ -36,6 +36,8 @@ pub struct Meeting<'a> {
 #[derive(Default)]
 pub struct Reach {
     pub obstacles: Vec<ObstacleInput>,
+    /// The obstacles that rigid bodies carry, by their index.
+    pub carried: Vec<(usize, InstanceId)>,
     pub sensors: Vec<SensorInput>,
     /// Of the way from global pixels to the domain.
     track: Track,
@@ -53,7 +55,7 @@ struct Window {
 
 impl Reach {
     /// Finds this frame's obstacles and sensors, and passes on what `simulation` has read for the sensors.
-    pub fn meet(&mut self, meeting: &Meeting, simulation: &Simulation) {
+    pub fn meet(&mut self, meeting: &Meeting, simulation: Option<&Simulation>) {
         self.clear();
         if meeting.layer | meeting.mask == 0 {
             return;
@@ -69,7 +71,7 @@ impl Reach {
             self.meet_obstacles(meeting, &window, present);
         }
         self.meet_sensors(meeting, &window, &present.sensors);
-        let controller = meeting.controller.instance_id();
+        let (controller, Some(simulation)) = (meeting.controller.instance_id(), simulation) else { return };
         simulation.readings(|reading| {
             // A sensor that has gone since the GPU was asked hears nothing.
             if self.sensors.binary_search_by_key(&reading.key, |sensor| sensor.key).is_ok() {
@@ -86,6 +88,7 @@ impl Reach {
 
     pub fn clear(&mut self) {
         self.obstacles.clear();
+        self.carried.clear();
         self.sensors.clear();
     }
 
@@ -100,7 +103,7 @@ impl Reach {
         let domain_before = domain
             .before
             .map(|before| if before == domain.now { from_global } else { drawn::inverse(before) });
-        for piece in window.pieces(&present.obstacles, meeting) {
+        for (piece, body) in window.pieces(&present.obstacles, meeting) {
             let now = from_global * piece.motion.now;
             let before =
                 domain_before.and_then(|then| departure(piece.motion, meeting.domain, then)).unwrap_or(now);
@@ -110,6 +113,7 @@ impl Reach {
                     || meeting.frames == 0.0;
                 let outline = Outline { form: outline.form.clone(), transform };
                 let before = if jumped { transform } else { drawn_out(before, transform, meeting.frames) };
+                self.carried.extend(body.map(|body| (self.obstacles.len(), body)));
                 self.obstacles.push(ObstacleInput { outline, before });
             };
             match &piece.figure {
@@ -174,14 +178,19 @@ impl Window {
         piece.bounds.is_none_or(|other| other.overlaps(self.bounds))
     }
 
-    fn pieces<'a>(&'a self, survey: &'a Survey, meeting: &Meeting) -> impl Iterator<Item = &'a Piece> {
+    fn pieces<'a>(
+        &'a self,
+        survey: &'a Survey,
+        meeting: &Meeting,
+    ) -> impl Iterator<Item = (&'a Piece, Option<InstanceId>)> {
         // The camera would drag an obstacle of another parallax layer through the ink.
         let (layer, mask) = ((self.canvas, meeting.domain.parallax), meeting.mask);
         let met = survey
             .entries
             .iter()
             .filter(move |entry| (entry.canvas, entry.parallax) == layer && entry.layers & mask != 0);
-        met.flat_map(|entry| &survey.pieces[entry.pieces.clone()]).filter(|piece| self.touches(piece))
+        met.flat_map(|entry| survey.pieces[entry.pieces.clone()].iter().map(|piece| (piece, entry.body)))
+            .filter(|it| self.touches(it.0))
     }
 
     /// The box around the area in the space that `to_domain` starts from.

@@ -9,9 +9,9 @@ use super::VfxParticleEmitter3D;
 use super::look::{Drawing, Dress};
 use super::snapshot::pose_of;
 use crate::base::convert::vector3;
+use crate::base::instance::Placement;
 use crate::scene::cameras::Audience;
 use crate::systems::particles::Batch;
-use crate::systems::particles::instance::Placement;
 
 /// Each emitter is sorted as if it were this many metres nearer than the one before it in its system.
 const RANK_OFFSET: f32 = 0.002;

@@ -7,7 +7,7 @@ use super::VfxParticleEmitter3D;
 use super::snapshot::pose_of;
 use crate::base::convert::{vec3, vector3};
 use crate::base::diagnostics::find_node;
-use crate::systems::particles::wire::{arc, edges};
+use crate::base::lines_3d::{arc, edges};
 
 /// Half the size of the cross that marks a point, in metres.
 const CROSS: f32 = 0.1;

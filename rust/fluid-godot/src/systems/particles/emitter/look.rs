@@ -6,12 +6,12 @@ use godot::classes::{Mesh, QuadMesh, RenderingServer};
 use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
+use crate::base::instance::Instance;
 use crate::base::owned::Owned;
 use crate::base::watch::Watch;
 use crate::runtime;
 use crate::scene::cameras::Viewer;
 use crate::systems::particles::Particles;
-use crate::systems::particles::instance::Instance;
 use crate::systems::particles::multimesh::{Form, Swarm};
 
 /// A shader's code for each blend mode, and then for each [`Backing`].

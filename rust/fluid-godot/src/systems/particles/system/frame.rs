@@ -9,9 +9,10 @@ use godot::prelude::*;
 use super::VfxParticleSystem3D;
 use crate::base::convert::{vec3, vector3};
 use crate::base::diagnostics::warn;
+use crate::base::lines_3d::edges;
 use crate::scene::cameras::Cameras;
 use crate::systems::particles::emitter::Showing;
-use crate::systems::particles::wire::{Wire, edges};
+use crate::systems::particles::wire::Wire;
 use crate::systems::particles::{Batch, KERNELS};
 
 pub const NEEDS_DEVICE: &str =

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::VfxParticleSystem3D;
 use super::frame::aabb;
-use crate::systems::particles::wire::edges;
+use crate::base::lines_3d::edges;
 
 /// The seconds between the end of a burst and its replay.
 const REST: f64 = 0.5;

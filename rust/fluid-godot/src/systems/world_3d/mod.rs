@@ -1,0 +1,97 @@
+//! The 3D obstacles, forces and sensors of the whole game, which meet every fluid of their world.
+//!
+//! They are read when the first fluid of a frame asks for them, and not at all otherwise.
+
+mod force;
+mod obstacle;
+mod sensor;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use godot::classes::notify::Node3DNotification as Notification;
+use godot::prelude::*;
+
+pub use self::force::{FluidForce3D, Push};
+pub use self::obstacle::FluidObstacle3D;
+pub use self::sensor::FluidSensor3D;
+use crate::runtime::{self, System};
+use crate::scene::forms_3d::Piece;
+
+/// What a node is to a fluid.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Obstacle,
+    Force(Push),
+    Sensor,
+}
+
+/// One node in one frame.
+pub struct Entry {
+    pub id: InstanceId,
+    pub scenario: Rid,
+    /// An obstacle's layers, or else its mask.
+    pub layers: i64,
+    pub part: Part,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Default)]
+pub struct World {
+    residents: RefCell<BTreeSet<InstanceId>>,
+    frame: Cell<u64>,
+    survey: RefCell<Option<Rc<[Entry]>>>,
+}
+
+impl System for World {
+    fn release(&self) {
+        self.frame.set(self.frame.get() + 1);
+        self.survey.take();
+    }
+
+    fn shut_down(&self) {
+        drop((self.residents.take(), self.survey.take()));
+    }
+}
+
+/// Lists a node while it is in the tree.
+fn notify(what: Notification, node: impl Fn() -> Gd<Node>) {
+    match what {
+        Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if node().is_inside_tree() => {
+            runtime::system::<World>().residents.borrow_mut().insert(node().instance_id());
+        }
+        Notification::EXIT_TREE => {
+            _ = runtime::system::<World>().residents.borrow_mut().remove(&node().instance_id())
+        }
+        _ => {}
+    }
+}
+
+/// Every node as it is in this frame.
+pub fn survey() -> Rc<[Entry]> {
+    let world = runtime::system::<World>();
+    let entry = |id: InstanceId| {
+        let (node, frame) = (Gd::<Node3D>::try_from_instance_id(id).ok()?, world.frame.get());
+        let scenario = node.get_world_3d()?.get_scenario();
+        let (layers, part, pieces) = match_class! { node,
+            mut it @ FluidObstacle3D => it.bind_mut().survey(frame),
+            mut it @ FluidForce3D => it.bind_mut().survey(frame),
+            mut it @ FluidSensor3D => it.bind_mut().survey(frame),
+            _ => None,
+        }?;
+        Some(Entry { id, scenario, layers, part, pieces })
+    };
+    let known = world.survey.borrow().clone();
+    let entries = known.unwrap_or_else(|| {
+        let residents = world.residents.borrow().clone();
+        residents.into_iter().filter_map(entry).collect()
+    });
+    world.survey.replace(Some(entries.clone()));
+    entries
+}
+
+/// Call after a survey outside a frame, as scripts may yet move the nodes.
+pub fn forget_survey() {
+    runtime::system::<World>().survey.take();
+}

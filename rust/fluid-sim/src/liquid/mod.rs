@@ -1,0 +1,34 @@
+//! Plans the passes of the liquid solver, in 2D and in 3D.
+//!
+//! All input is in the space of the grid, where a cell has the side 1 and the box begins at 1. In 2D, z is 0.
+
+mod buoyancy;
+mod emitter;
+mod flat;
+mod hull;
+mod layout;
+mod memory;
+mod passes;
+mod report;
+mod scene;
+mod settings;
+mod shape;
+mod simulation;
+mod snapshot;
+mod space;
+
+pub use buoyancy::{Floater, Load};
+pub use emitter::{Emitter, MAX_EMITTERS};
+pub use flat::Flat;
+pub use fluid_shaders::liquid::shared::{MAX_BODIES, SourceMode};
+pub use fluid_shaders::liquid_world::shared::FieldMode;
+pub use layout::{Layout, MAX_CELLS, MAX_SIDE};
+pub use memory::Memory;
+pub use passes::{FLAT_PROGRAMS, SPACE_PROGRAMS};
+pub use report::{MAX_SENSORS, Reading, Report};
+pub use scene::{Body, Scene};
+pub use settings::Settings;
+pub use shape::Shape;
+pub use simulation::Simulation;
+pub use snapshot::Snapshot;
+pub use space::{Field, Obstacle, Placed, Space};

@@ -1,0 +1,48 @@
+//! What the solver asks of the obstacles, forces and sensors around it, in either dimension.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::passes::Passes;
+
+/// An obstacle that stays within this many cells of its place lets the liquid sleep.
+pub(super) const STILL: f32 = 0.1;
+/// The phase of a turbulent force grows by this each second.
+pub(super) const TURBULENCE_PACE: f64 = 0.8;
+
+/// A rigid body that the liquid acts on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    /// Names it in the report.
+    pub key: u64,
+    /// Of its mass.
+    pub centre: Vec3,
+    /// About how far it reaches from there.
+    pub radius: f32,
+}
+
+/// All that a liquid meets in one frame.
+pub trait Scene: Clone + Default + PartialEq {
+    /// Whether it has any obstacle, and any force.
+    fn contents(&self) -> [bool; 2];
+
+    /// Those that its obstacles belong to, up to [`MAX_BODIES`](super::MAX_BODIES).
+    fn bodies(&self) -> &[Body];
+
+    /// Whether its forces are those of `other`, and its obstacles are about where those are.
+    fn is_near(&self, other: &Self) -> bool;
+
+    /// Whether its sensors are those of `other`.
+    fn senses_as(&self, other: &Self) -> bool;
+
+    /// Puts the obstacles on the grid as they move through a part of the frame, unless those of `placed` are there
+    /// and will do. Returns whether it did.
+    fn place_solids(&self, passes: &mut Passes, placed: Option<&Self>, part: Range<f32>) -> bool;
+
+    /// Puts the forces on the grid, as they are after so many seconds.
+    fn place_forces(&self, passes: &mut Passes, time: f64, seed: u32);
+
+    /// Reads the liquid for the sensors, and returns their keys.
+    fn sense(&self, passes: &mut Passes) -> Vec<u64>;
+}

@@ -1,0 +1,151 @@
+//! The shapes of 3D obstacles, forces and sensors, and how the kernels read them.
+
+use std::sync::Arc;
+
+use fluid_shaders::liquid_world::shared::{Volume, VolumeKind};
+use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
+
+/// Half the size of the box around a shape that has no end.
+const ENDLESS: f32 = 1e6;
+
+/// A shape in its own space.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    kind: VolumeKind,
+    /// The middle of the box around it, and half the size of that.
+    centre: Vec3,
+    half: Vec3,
+    data: Option<Arc<[f32]>>,
+    counts: UVec2,
+}
+
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |shape: &Self| shape.data.as_ref().map(|data| data.as_ptr());
+        (self.kind, self.half, address(self)) == (other.kind, other.half, address(other))
+    }
+}
+
+impl Shape {
+    fn plain(kind: VolumeKind, half: Vec3) -> Self {
+        Self { kind, centre: Vec3::ZERO, half, data: None, counts: UVec2::ZERO }
+    }
+
+    /// `None` without points, or if one is not finite.
+    fn around(kind: VolumeKind, points: &[Vec3], data: &[f32], counts: UVec2) -> Option<Self> {
+        let (low, high) =
+            (points.iter().copied().reduce(Vec3::min)?, points.iter().copied().reduce(Vec3::max)?);
+        let shape = Self {
+            kind,
+            centre: 0.5 * (low + high),
+            half: 0.5 * (high - low),
+            data: Some(data.into()),
+            counts,
+        };
+        data.iter().all(|it| it.is_finite()).then_some(shape)
+    }
+
+    /// A box of this size.
+    pub fn cuboid(size: Vec3) -> Self {
+        Self::plain(VolumeKind::Box, 0.5 * size)
+    }
+
+    /// An upright capsule of this whole height. A sphere's is twice its radius.
+    pub fn capsule(radius: f32, height: f32) -> Self {
+        Self::plain(VolumeKind::Capsule, Vec3::new(radius, radius.max(0.5 * height), radius))
+    }
+
+    /// An upright cylinder.
+    pub fn cylinder(radius: f32, height: f32) -> Self {
+        Self::plain(VolumeKind::Cylinder, Vec3::new(radius, 0.5 * height, radius))
+    }
+
+    /// All that lies behind a plane.
+    pub fn half_space(normal: Vec3, distance: f32) -> Option<Self> {
+        let (corners, plane) =
+            ([-ENDLESS, ENDLESS].map(Vec3::splat), normal.try_normalize()?.extend(distance));
+        Self::around(VolumeKind::Planes, &corners, &plane.to_array(), UVec2::X)
+    }
+
+    /// The convex hull of points. `None` if it is flat.
+    pub fn convex(points: &[Vec3]) -> Option<Self> {
+        let planes = super::hull::planes(points)?;
+        Self::around(
+            VolumeKind::Planes,
+            points,
+            bytemuck::cast_slice(&planes),
+            UVec2::X * planes.len() as u32,
+        )
+    }
+
+    /// A surface, with three corners for each clockwise triangle.
+    pub fn triangles(corners: &[Vec3]) -> Option<Self> {
+        Self::around(
+            VolumeKind::Triangles,
+            corners,
+            bytemuck::cast_slice(corners),
+            UVec2::X * (corners.len() / 3) as u32,
+        )
+    }
+
+    /// All below a centred grid of heights, one unit apart and in rows along x.
+    pub fn heights(counts: UVec2, heights: &[f32]) -> Option<Self> {
+        let (Vec2 { x, y: z }, top) =
+            (0.5 * (counts.as_vec2() - 1.0), heights.iter().copied().reduce(f32::max)?);
+        (counts.min_element() > 1 && heights.len() == counts.element_product() as usize).then_some(())?;
+        // A hole, which is not a number, is a pit.
+        let filled: Vec<_> = heights.iter().map(|height| height.max(-ENDLESS)).collect();
+        let shape = Self::around(
+            VolumeKind::Heights,
+            &[Vec3::new(-x, -ENDLESS, -z), Vec3::new(x, top + 1.0, z)],
+            &filled,
+            counts,
+        );
+        shape.filter(|_| top.is_finite())
+    }
+
+    /// Whether it has an inside and an end, as the shape of a sensor or a force must.
+    pub fn is_closed(&self) -> bool {
+        !self.is_level_geometry() && self.half.x < ENDLESS
+    }
+
+    /// Whether it may be too large to put on the grid in every step.
+    pub(super) fn is_level_geometry(&self) -> bool {
+        matches!(self.kind, VolumeKind::Heights | VolumeKind::Triangles)
+    }
+
+    /// The low and the high corner of the box around it, after `transform`.
+    pub fn bounds(&self, transform: Mat4) -> [Vec3; 2] {
+        let (centre, half) =
+            (transform.transform_point3(self.centre), Mat3::from_mat4(transform).abs() * self.half);
+        [centre - half, centre + half]
+    }
+
+    /// As the kernels read it, at least `least` cells from its middle, and with a box that is so much wider. Its
+    /// numbers are added to `data`. `None` if it is flat.
+    pub(super) fn describe(&self, to_grid: Mat4, least: f32, data: &mut Vec<f32>) -> Option<Volume> {
+        let scale = Vec3::new(to_grid.x_axis.length(), to_grid.y_axis.length(), to_grid.z_axis.length());
+        let (to_own, size) = match self.kind {
+            VolumeKind::Triangles => (to_grid, Vec3::splat(to_grid.determinant().signum())),
+            _ => {
+                let size =
+                    if self.data.is_some() { scale } else { (self.half * scale).max(Vec3::splat(least)) };
+                (Mat4::from_scale(scale) * to_grid.try_inverse()?, size)
+            }
+        };
+        let ([low, high], first) = (self.bounds(to_grid), data.len() as u32);
+        data.extend_from_slice(self.data.as_deref().unwrap_or_default());
+        let volume = Volume {
+            to_own,
+            low: low - 2.0 * least,
+            high: high + 2.0 * least,
+            kind: self.kind as u32,
+            size,
+            first,
+            counts: self.counts,
+            cap: (self.half.x * scale.y).max(least),
+            ..Volume::default()
+        };
+        (to_own.is_finite() && size.is_finite()).then_some(volume)
+    }
+}
