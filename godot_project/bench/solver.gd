@@ -11,6 +11,8 @@ const HEIGHT_2D: float = 512.0
 const HEIGHT_3D: float = 2.0
 ## The frames from the break on that are measured.
 const FRAMES: int = 120
+## Godot keeps 256 in a frame, some of them its own.
+const MOST_TIMESTAMPS: int = 200
 
 
 func measure(meter: Meter, _options: Dictionary[String, String]) -> Dictionary:
@@ -64,7 +66,7 @@ func _measure(meter: Meter, make: Callable) -> Dictionary:
 				result["dispatches"] = FluidProfiler.get_dispatch_count()
 			"total":
 				result["gpu_usec"] = (await meter.gpu_times(FluidProfiler.TIMESTAMPS_TOTAL, "solver_")).total
-			"passes":
+			"passes" when result.dispatches < MOST_TIMESTAMPS:
 				result["passes_usec"] = await meter.gpu_times(FluidProfiler.TIMESTAMPS_PASSES, "solver_")
 			"main":
 				var times: Dictionary[String, PackedFloat64Array] = await meter.frame_times(meter.frames)

@@ -4,7 +4,7 @@
 // `job.kind` is the plane of the solution. For VECTOR_STATIC the liquid and the solids count as still.
 
 import package::liquid::lib::rules::{
-    THREADS, axes, corner_of, corners, index_of, job, live, particles_per_cell, rules, side_of, thread_cell,
+    THREADS, axes, cell_of, index_of, job, live, rules, side_of, thread_cell, within_box,
 };
 import package::liquid::lib::planes::PLANE_STATE;
 import package::liquid::lib::fields::{
@@ -18,18 +18,28 @@ const MOST_EXCESS: f32 = 0.5;
 // The pressure that is kept is at most that of so many times the grid's longest side of liquid at the top speed.
 const MOST_PRESSURE: f32 = 4.0;
 
-// Of the surface, from the directions in which the fill falls at the cell's corners.
+// Of the surface, from the derivatives of the fill blurred over five cells. Less blur pins a surface to the grid.
 fn curvature(cell: vec3i) -> f32 {
-    var sum = 0.0;
-    for (var n = 0; n < corners(); n++) {
-        var slope = vec3f(0.0);
-        for (var m = 0; m < corners(); m++) {
-            let fill = min(state_in(cell + corner_of(n) + corner_of(m) - vec3i(live())).x, 1.0);
-            slope += fill * (2.0 * vec3f(corner_of(m)) - live());
-        }
-        sum -= dot(slope, 2.0 * vec3f(corner_of(n)) - live()) / (length(slope) + 0.1 * particles_per_cell());
+    let block = 1 + 4 * vec3i(live());
+    var slope = vec3f(0.0);
+    // The second derivatives along each axis, and across the other two.
+    var bend = vec3f(0.0);
+    var twist = vec3f(0.0);
+    for (var n = 0; n < block.x * block.y * block.z; n++) {
+        let way = vec3f(cell_of(n, block)) - 2.0 * live();
+        let far = abs(way);
+        // The binomial weights, and their first and second differences.
+        let blur = mix(vec3f(1.0), (6.0 - 1.5 * far - 0.5 * far * far) / 16.0, live());
+        let rise = way * (3.5 - 1.5 * far) / 8.0;
+        let turn = (2.5 * far - 0.5 * far * far - 2.0) / 4.0 * live();
+        let fill = min(state_in(within_box(cell + vec3i(way))).x, 1.0);
+        slope += fill * rise * blur.yzx * blur.zxy;
+        bend += fill * turn * blur.yzx * blur.zxy;
+        twist += fill * blur * rise.yzx * rise.zxy;
     }
-    return clamp(2.0 * sum / particles_per_cell(), -1.0, 1.0);
+    let steepness = length(slope) + 0.02;
+    let normal = slope / steepness;
+    return clamp((dot(bend, normal * normal - 1.0) + 2.0 * dot(twist, normal.yzx * normal.zxy)) / steepness, -1.0, 1.0);
 }
 
 fn last_pressure(cell: vec3i) -> f32 {

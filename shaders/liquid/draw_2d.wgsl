@@ -2,7 +2,7 @@
 //
 // Calm liquid is drawn from the grid, whose surface the pressure has levelled. Particles add drops and sheets to that.
 
-import package::liquid::lib::rules::{THREADS, centre_of, job, rules, thread_cell};
+import package::liquid::lib::rules::{THREADS, centre_of, job, rules, thread_cell, within_box};
 import package::liquid::lib::planes::{PLANE_FLOW, PLANE_STATE};
 import package::liquid::lib::fields::{fields, place_of, plane_at, state_in};
 import package::liquid::lib::particles::{Foam, RANGE_COLOR, foams, particles, particles_in, range_of, ranges};
@@ -14,7 +14,7 @@ const BLOB_HEIGHT: f32 = 0.66;
 // In metres per second: the speed from which particles show in full beside deep liquid.
 const SHOWN_SPEED: f32 = 1.2;
 // The samples towards the surface, and the metres that they span.
-const DEPTH_TAPS: i32 = 12;
+const DEPTH_TAPS: f32 = 8.0;
 const DEPTH_RANGE: f32 = 2.0;
 const FROTH_SCALE: f32 = 256.0;
 
@@ -32,7 +32,7 @@ fn detail() -> f32 {
 fn splat(foam: Foam) {
     let size = vec2i(textureDimensions(surface));
     let centre = (foam.position.xy - 1.0) * detail();
-    let radius = (0.22 + 0.4 * foam.size * foam.size) * detail() + 0.5;
+    let radius = (0.12 + 0.45 * foam.size * foam.size * foam.size) * detail() + 0.5;
     for (var y = max(i32(centre.y - radius), 0); y <= min(i32(centre.y + radius), size.y - 1); y++) {
         for (var x = max(i32(centre.x - radius), 0); x <= min(i32(centre.x + radius), size.x - 1); x++) {
             let cover = saturate(radius - distance(vec2f(vec2i(x, y)) + 0.5, centre)) * saturate(2.0 * foam.life);
@@ -41,21 +41,38 @@ fn splat(foam: Foam) {
     }
 }
 
-// It looks up along two slanted lines, so that what floats above casts no sharp shadow. Solids are passed through.
-fn depth_at(point: vec3f) -> f32 {
-    let stride = DEPTH_RANGE * rules.metre / f32(DEPTH_TAPS);
-    var sum = 0.0;
-    for (var side = -0.35; side < 0.5; side += 0.7) {
-        let way = stride * (rules.up + side * vec3f(-rules.up.y, rules.up.x, 0.0));
-        var wet = 1.0;
-        for (var n = 0; n < DEPTH_TAPS && wet > 0.0; n++) {
-            let cell = vec3i(point + way * (f32(n) + fract(0.618 * dot(point.xy, vec2f(detail(), 1.7 * detail())))));
-            let state = state_in(clamp(cell, vec3i(1, 1, 0), rules.cells - vec3i(2, 2, 1)));
-            wet *= select(saturate(2.0 * state.x), 1.0, state.y < 0.5) * f32(cell.y >= 0 && cell.y < rules.cells.y);
-            sum += wet;
+fn state_near(point: vec3f) -> vec4f {
+    return state_in(within_box(vec3i(point)));
+}
+
+// The strides along a line until it meets air. It passes solids, which count only if liquid follows them.
+fn way_out(point: vec3f, stride: vec3f) -> f32 {
+    var wet = 0.0;
+    for (var n = 1.0; n <= DEPTH_TAPS; n += 1.0) {
+        let state = state_near(point + n * stride);
+        if state.y >= 0.5 && state.x < 0.5 {
+            break;
         }
+        wet = select(wet, n, state.y >= 0.5);
     }
-    return sum / f32(2 * DEPTH_TAPS);
+    for (var part = 0.5; part > 0.05; part *= 0.5) {
+        let state = state_near(point + (wet + part) * stride);
+        wet += select(0.0, part, state.y >= 0.5 && state.x >= 0.5);
+    }
+    return wet;
+}
+
+// It looks up along three lines, so that a bubble or what floats above casts no sharp shadow.
+fn depth_at(point: vec3f) -> f32 {
+    let stride = DEPTH_RANGE * rules.metre / DEPTH_TAPS;
+    let slant = 0.6 * vec3f(-rules.up.y, rules.up.x, 0.0);
+    let ways = vec3f(
+        way_out(point, stride * (rules.up - slant)),
+        way_out(point, stride * rules.up),
+        way_out(point, stride * (rules.up + slant)),
+    );
+    // The shortest is left out, as it is the one that something has cut short.
+    return saturate((ways.x + ways.y + ways.z - min(ways.x, min(ways.y, ways.z))) / (2.0 * DEPTH_TAPS));
 }
 
 fn paint(texel: vec2i) {

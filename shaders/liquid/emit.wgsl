@@ -15,7 +15,8 @@ const JOB_FILL: u32 = 1;
 const DENSEST: f32 = 1.25;
 
 fn add(position: vec3f, source: Source) {
-    if is_padding(vec3i(floor(position))) || free_at(position).x < 0.5 {
+    // Between the centres, a corner would count as solid.
+    if is_padding(vec3i(floor(position))) || (state_in(vec3i(position)).y < 1.0 && free_at(position).x < 0.5) {
         return;
     }
     let index = atomicAdd(&ranges[job.odd], 1u);

@@ -1,18 +1,30 @@
 // Gives the faces that particles read just beyond the liquid, in air or in a solid, the velocity of the liquid beside
 // them. Faces farther out, around spray, keep their own.
 
-import package::liquid::lib::rules::{THREADS, axes, rules, side_of, thread_cell, unit};
+import package::liquid::lib::rules::{THREADS, axes, cell_of, live, rules, side_of, thread_cell, unit};
 import package::liquid::lib::fields::{FACE_SOLVED, FACE_WET, face_of, faces, is_liquid, solid_between, state_in};
 
+// The velocity and the shift of a face that the pressure has corrected, and 1.
+fn solved(cell: vec3i, axis: i32) -> vec3f {
+    let face = faces[face_of(cell, axis)];
+    return select(vec3f(0.0), vec3f(face.xz, 1.0), face.w == FACE_SOLVED);
+}
+
 fn extended(cell: vec3i, axis: i32, own: vec4f) -> vec2f {
-    var sum = vec3f(0.0);
-    for (var side = 0; side < 2 * axes(); side++) {
-        let other = faces[face_of(cell + side_of(side), axis)];
-        sum += select(vec3f(0.0), vec3f(other.xz, 1.0), other.w == FACE_SOLVED);
-    }
-    let value = select(vec2f(own.x, 0.0), sum.xy / max(sum.z, 1.0), sum.z > 0.0);
     let low = state_in(cell - unit(axis));
     let high = state_in(cell);
+    var sum = vec3f(0.0);
+    for (var side = 0; side < 2 * axes(); side++) {
+        sum += solved(cell + side_of(side), axis);
+    }
+    // Behind an edge of a solid, the liquid lies on a diagonal.
+    if sum.z == 0.0 && min(low.y, high.y) == 0.0 {
+        let block = 1 + 2 * vec3i(live());
+        for (var n = 0; n < block.x * block.y * block.z; n++) {
+            sum += solved(cell + cell_of(n, block) - vec3i(live()), axis);
+        }
+    }
+    let value = select(vec2f(own.x, 0.0), sum.xy / max(sum.z, 1.0), sum.z > 0.0);
     if (low.y == 0.0) == (high.y == 0.0) {
         return value;
     }

@@ -15,7 +15,7 @@ import package::liquid::lib::collision::{has_left, moved};
 // around it; and the foam that a particle then makes in a second.
 const FOAM_SPEEDS: vec2f = vec2f(0.7, 3.0);
 const FOAM_SLIPS: vec2f = vec2f(0.2, 1.2);
-const FOAM_RATE: f32 = 14.0;
+const FOAM_RATE: f32 = 9.0;
 
 // One component of the grid at a point.
 struct Sampled {

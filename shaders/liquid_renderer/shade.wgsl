@@ -149,7 +149,7 @@ fn solver_spot(pixel: vec2u, uv: vec2f) -> Spot {
         spot.color = dye.rgb + spot.color * (1.0 - dye.a);
     }
     let words = froth[pixel.y * view.screen.x + pixel.x];
-    let foam = view.foam_color.a * smoothstep(0.05, 1.2, f32(words.x) / FROTH_SCALE);
+    let foam = view.foam_color.a * (1.0 - exp(-0.9 * f32(words.x) / FROTH_SCALE));
     if spot.depth == 0.0 && foam > 0.02 {
         spot = Spot(bitcast<f32>(~words.y), 0.0, normalize(vec3f(0.0, 1.0, 1.0)), spot.color, 0.0, 0.0, scene_at(uv));
     }

@@ -23,7 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let foam = foams[index];
-    let point = (view.to_view * vec4f(foam.position, 1.0)).xyz;
+    let point = (view.from_grid * vec4f(foam.position, 1.0)).xyz;
     let uv = project(point);
     if -point.z <= view.near || any(abs(uv - 0.5) > vec2f(0.5)) {
         return;
@@ -32,9 +32,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let under = select(-1e9, (-point.z - surface) / view.radius, surface > 0.0);
     // Foam that lies on the surface spreads out.
     let spread = 1.0 - smoothstep(2.0, 4.0, abs(under));
-    let size = view.radius * (0.16 + 0.2 * foam.size * foam.size + 0.45 * spread) * f32(view.screen.y) / abs(span_at(-point.z).y);
+    let size = view.radius * (0.1 + (0.2 + 0.5 * spread) * foam.size * foam.size * foam.size) * f32(view.screen.y) / abs(span_at(-point.z).y);
     let radius = clamp(size, 0.7, LARGEST);
-    let weight = saturate(2.0 * foam.life) * saturate(1.0 - under / SINKING) * mix(1.0, 0.45, spread) * min(size / 0.7, 1.0);
+    let weight = saturate(2.0 * foam.life) * saturate(1.0 - under / SINKING) * mix(1.0, 0.7, foam.size) * min(size / 0.7, 1.0);
     let centre = uv * vec2f(view.screen);
     let first = max(vec2i(centre - radius), vec2i(0));
     let last = min(vec2i(centre + radius), vec2i(view.screen) - 1);

@@ -10,6 +10,8 @@ func _coarsen(node: Node) -> void:
 		if node.sim_area_size == Vector2.ZERO:
 			node.sim_area_size = Vector2(node.texture_size)
 		node.texture_size = Vector2i(node.texture_size * RESOLUTION).maxi(32)
+	if node is FluidLiquid2D or node is FluidLiquid3D:
+		node.cell_size *= 3.0
 
 
 func _hold(key: Key, seconds: float) -> void:

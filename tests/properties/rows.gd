@@ -19,6 +19,18 @@ const ELSEWHERE := {
 	"FluidBrushNode.target_node_include_hidden":
 	"capture/test_node_capture.gd::test_polygons_lines_and_labels_follow_their_changes_at_once",
 	"FluidBrushNode.target_node_respect_clip": "capture/test_same_frame.gd::test_an_ancestor_clips",
+	"FluidLiquid2D.density": "tank/test_surroundings.gd::test_bodies_float_and_sink_by_their_mass",
+	"FluidLiquid2D.max_particles":
+	"tank/test_liquids.gd::test_pouring_stops_at_max_particles_with_one_warning",
+	"FluidLiquid2D.ignore_time_scale": "tank/test_liquids.gd::test_it_falls_by_its_clock",
+	"FluidLiquid2D.max_fps": "tank/test_liquids.gd::test_it_falls_by_its_clock",
+	"FluidLiquid2D.off_screen_mode": "tank/test_liquids.gd::test_it_falls_by_its_clock",
+	"FluidLiquid3D.density": "tank/test_surroundings.gd::test_bodies_float_and_sink_by_their_mass",
+	"FluidLiquid3D.max_particles":
+	"tank/test_liquids.gd::test_pouring_stops_at_max_particles_with_one_warning",
+	"FluidLiquid3D.ignore_time_scale": "tank/test_liquids.gd::test_it_falls_by_its_clock",
+	"FluidLiquid3D.max_fps": "tank/test_liquids.gd::test_it_falls_by_its_clock",
+	"FluidLiquid3D.off_screen_mode": "tank/test_liquids.gd::test_it_falls_by_its_clock",
 	"FluidPool.max_idle_memory_mib":
 	"cost/test_memory.gd::test_the_pool_keeps_no_more_bytes_than_its_limit",
 	"FluidPool.quality": "cost/test_budgets.gd::test_quality_lowers_the_resolution_and_keeps_the_look",

@@ -51,7 +51,8 @@ func _fluid_renderer_3d() -> void:
 	_add(DirectionalLight3D.new(), {"rotation": Vector3(-0.4, 0.4, 0)})
 	var stripes := Rig.texture(Vector2i(8, 1), func(uv: Vector2) -> Color: return Color(uv.x, 1 - uv.x, 1))
 	_add(
-		Sprite3D.new(), {"texture": stripes, "pixel_size": 0.6, "position": Vector3(0, 0, -1), "alpha_cut": 1}
+		Sprite3D.new(),
+		{"texture": stripes, "pixel_size": 0.6, "position": Vector3(0, 0, -1), "alpha_cut": 1}
 	)
 	subject = _add(FluidRenderer3D.new(), {"particle_size": 0.5})
 	var rng := RandomNumberGenerator.new()
@@ -113,7 +114,9 @@ func _fluid_baker_node() -> void:
 	player.add_animation_library(&"", AnimationLibrary.new())
 	player.get_animation_library(&"").add_animation(&"aside", animation)
 	var path := "%s/%d.png" % [FOLDER, get_instance_id()]
-	var settings := {"output_path": path, "frame_count": 2, "frame_rate": 60.0, "frame_size": Vector2i(16, 0)}
+	var settings := {
+		"output_path": path, "frame_count": 2, "frame_rate": 60.0, "frame_size": Vector2i(16, 0)
+	}
 	subject = _add(FluidBakerNode.new(), settings, rig)
 	start = subject.bake
 	outcome = func() -> Variant: return FileAccess.get_md5(path) if FileAccess.file_exists(path) else ""
@@ -144,6 +147,90 @@ func _fluid_style() -> void:
 	fluid.get_dye_texture()
 
 
+func _fluid_liquid_2d() -> void:
+	_add(
+		Sprite2D.new(),
+		{
+			"texture": Rig.texture(size, func(uv: Vector2) -> Color: return Color(uv.x, uv.y, 0)),
+			"centered": false
+		}
+	)
+	var own := {
+		"size": Vector2(36, 36),
+		"cell_size": 3.0,
+		"position": Vector2(20, 20),
+		"seed": 1,
+		"max_particles": 4000
+	}
+	subject = _add(FluidLiquid2D.new(), own)
+	subject.fill(Rect2(2, 29, 36, 9), Color.RED)
+	_add(
+		FluidLiquidEmitter2D.new(),
+		{"position": Vector2(10, 8), "radius": 3.0, "velocity": Vector2(40, 200)}
+	)
+	_add(
+		CollisionShape2D.new(),
+		{"shape": Rig.circle(4)},
+		_add(FluidObstacleNode.new(), {"position": Vector2(28, 28)})
+	)
+
+
+func _fluid_liquid_emitter_2d() -> void:
+	_fluid_liquid_2d()
+	subject = get_child(2)
+
+
+func _fluid_liquid_3d() -> void:
+	_camera().environment.background_color = Color(0.5, 0.4, 0.3)
+	_add(DirectionalLight3D.new(), {"rotation": Vector3(-0.4, 0.4, 0)})
+	subject = _add(
+		FluidLiquid3D.new(),
+		{"size": Vector3(2, 2, 0.5), "cell_size": 0.25, "seed": 1, "max_particles": 4000}
+	)
+	subject.fill(AABB(Vector3(-1, -1, -1), Vector3(2, 0.75, 2)), Color.RED)
+	_add(
+		FluidLiquidEmitter3D.new(),
+		{"position": Vector3(-0.4, 0.4, 0), "radius": 0.25, "velocity": Vector3(1, -6, 0)}
+	)
+	_add(
+		CollisionShape3D.new(),
+		{"shape": SphereShape3D.new()},
+		_add(FluidObstacle3D.new(), {"position": Vector3(0.8, -0.8, 0)})
+	)
+	var stripes := Rig.texture(Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(uv.x, uv.y, 1))
+	_add(
+		Sprite3D.new(),
+		{"texture": stripes, "pixel_size": 0.6, "position": Vector3(0, 0, -1), "alpha_cut": 1}
+	)
+
+
+func _fluid_liquid_emitter_3d() -> void:
+	_fluid_liquid_3d()
+	subject = get_child(3)
+
+
+func _fluid_obstacle_3d() -> void:
+	subject = _in_liquid(FluidObstacle3D.new())
+
+
+func _fluid_force_3d() -> void:
+	subject = _in_liquid(FluidForce3D.new())
+
+
+func _fluid_sensor_3d() -> void:
+	subject = _in_liquid(FluidSensor3D.new())
+	var entered := []
+	subject.liquid_entered.connect(func(_liquid: Node) -> void: entered.append(true))
+	outcome = func() -> Array: return [subject.get_submersion(), entered]
+
+
+func _fluid_liquid_preset() -> void:
+	var liquids := [_add(FluidLiquid2D.new(), {}), _add(FluidLiquid3D.new(), {})]
+	subject = FluidLiquidPreset.new()
+	start = liquids.map.bind(subject.apply_to)
+	outcome = func() -> Array: return [liquids[0].viscosity, liquids[1].viscosity]
+
+
 static func white() -> Texture2D:
 	return Rig.texture(Vector2i.ONE, func(_uv: Vector2) -> Color: return Color.WHITE)
 
@@ -169,8 +256,26 @@ func _shaped(node: Node, rig: Rig) -> Node:
 	return _add(node, {}, rig)
 
 
+func _in_liquid(node: Node) -> Node:
+	var liquid := _add(FluidLiquid3D.new(), {"size": Vector3(2, 2, 0.5), "cell_size": 0.25, "seed": 1})
+	liquid.fill(AABB(-Vector3.ONE, Vector3(2, 1, 2)))
+	_add(
+		CollisionShape3D.new(),
+		{"shape": SphereShape3D.new(), "position": Vector3(0.5, -0.7, 0)},
+		_add(Area3D.new(), {"name": "Corner"})
+	)
+	_add(CollisionShape3D.new(), {"shape": SphereShape3D.new()}, node)
+	outcome = func() -> Array:
+		var points := Array(liquid.get_particle_positions())
+		points.sort()
+		return points
+	return _add(node, {})
+
+
 func _camera() -> Camera3D:
-	var environment: Environment = Rig.configure(Environment.new(), {"background_mode": Environment.BG_COLOR})
+	var environment: Environment = Rig.configure(
+		Environment.new(), {"background_mode": Environment.BG_COLOR}
+	)
 	return _add(Camera3D.new(), {"position": Vector3(0, 0.3, 4), "fov": 40.0, "environment": environment})
 
 

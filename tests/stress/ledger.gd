@@ -8,28 +8,34 @@ extends RefCounted
 const SCENE_FAULTS: Array[String] = [
 	"cannot be used: give",
 	"gives no form",
+	"A liquid has up to",
 	"has no curve to follow",
+	"has no inside",
 	"has no end to take a mean over",
 	"has no usable outline",
 	"has since been freed",
 	"is a controller's own texture",
 	"is empty",
 	"is its own FinalLayer",
+	"is missing, flat or a ray",
 	"is there. Point it at",
 	"leads to a TileMapLayer without collision",
+	"leads to a node without a CollisionShape3D",
 	"leads to a node without shapes",
 	"leads to an AnimatedSprite2D without frames",
 	"needs a shape to act in",
 	"no such folder exists",
+	"so no more are added",
 	"shows a viewport that is not in the scene tree",
 	"wraps no texture",
 ]
 ## The wordings of warnings about the project, each of which may come once.
 const NO_LIQUID: String = "FluidRenderer3D needs the Forward+ or Mobile renderer"
-const PROJECT_FAULTS: Array[String] = [NO_LIQUID, "shows no particles under the Compatibility renderer"]
+const NO_SOLVER: String = "FluidLiquid3D needs the Forward+ or Mobile renderer"
+const PROJECT_FAULTS: Array[String] = [NO_LIQUID, NO_SOLVER, "shows no particles under the Compatibility renderer"]
 
 ## How the add-on's messages begin.
-var sources: Array[String] = [NO_LIQUID]
+var sources: Array[String] = [NO_LIQUID, NO_SOLVER]
 ## How many messages began with each of those.
 var heard: Dictionary = {}
 ## What broke these rules.

@@ -21,6 +21,8 @@ const EXTRAS: Array[StringName] = [
 	&"TileMapLayer",
 	&"SubViewport",
 	&"CanvasLayer",
+	&"CollisionShape3D",
+	&"RigidBody3D",
 	&"MeshInstance3D",
 	&"DirectionalLight3D",
 	&"WorldEnvironment",
@@ -29,6 +31,7 @@ const EXTRAS: Array[StringName] = [
 const CONTENTS := {
 	&"Sprite2D": [&"texture", &"Texture2D"],
 	&"CollisionShape2D": [&"shape", &"Shape2D"],
+	&"CollisionShape3D": [&"shape", &"Shape3D"],
 	&"Path2D": [&"curve", &"Curve2D"],
 	&"MeshInstance3D": [&"mesh", &"QuadMesh"],
 }
@@ -49,6 +52,10 @@ const CONDITIONAL: Array[String] = [
 	"get_velocity_at",
 	"get_density_along",
 ]
+## These run the scene as a frame does, and so do their messages count.
+const RUNNERS: Array[String] = ["advance", "get_state", "get_particle_positions"]
+## A liquid with more cells than the first is merely slow, up to the second, past which it is refused.
+const SLOW_CELLS := Vector2(2000, 2200000)
 const MOST_OTHERS: int = 8
 
 var operations: int = 0
@@ -125,8 +132,8 @@ func _poke(object: Object = null, tame: bool = false) -> void:
 		_values.was_hostile = method.name in CONDITIONAL
 		var arguments: Array = method.args.slice(0, given).map(_values.make.bind(object))
 		_trace([object, method.name, arguments])
-		if method.name == "advance":
-			# It runs the scene as a frame does, and so do its messages count.
+		var is_refused: bool = method.name == "advance" and not (arguments[0] >= 0.0 and arguments[0] <= 30.0)
+		if method.name in RUNNERS and not is_refused:
 			if _engine_signals == 0:
 				object.callv(method.name, arguments)
 		elif _engine_signals == 0 or method.name not in ADDERS:
@@ -148,6 +155,11 @@ func _give(object: Object, property: Dictionary, tame: bool) -> void:
 		_values.was_hostile,
 		[object.get_class(), property.name, value]
 	)
+	if object is FluidLiquid2D or object is FluidLiquid3D:
+		var sides: Variant = (object.size / object.cell_size).maxf(2.0)
+		var cells: float = sides.x * sides.y * (sides.z if sides is Vector3 else 1.0)
+		if cells > SLOW_CELLS.x and cells < SLOW_CELLS.y:
+			object.cell_size *= sides.length() / 12.0
 
 
 func _is_ours(object: Object) -> bool:
@@ -208,10 +220,15 @@ func _cast() -> void:
 	root.get_children().filter(_is_ours).map(_wire)
 
 
-## A 3D effect that is set going.
+## A 3D effect or a liquid that is set going.
 func _cast_3d() -> void:
-	var root := _make(_values.pick([&"VfxParticleSystem3D", &"FluidRenderer3D"].filter(classes.has)))
-	if root is VfxParticleSystem3D:
+	var root := _make(
+		_values.pick([&"VfxParticleSystem3D", &"FluidRenderer3D", &"FluidLiquid2D", &"FluidLiquid3D"])
+	)
+	if root is FluidLiquid2D or root is FluidLiquid3D:
+		root.add_child(_make(root.get_class().replace("Liquid", "LiquidEmitter")))
+		_add(root)
+	elif root is VfxParticleSystem3D:
 		root.autoplay = true
 		for _index: int in _rng.randi_range(1, 2):
 			root.add_child(_make(&"VfxParticleEmitter3D"))
@@ -219,7 +236,7 @@ func _cast_3d() -> void:
 		root.set_points(PackedVector3Array([Vector3.ZERO, Vector3(0.1, 0, 0), Vector3(0, 0.1, 3)]))
 	_trace(["cast", root, root.get_children()])
 	_stage.add_child(root)
-	root.get_children().map(_wire)
+	root.get_children().filter(_is_ours).map(_wire)
 
 
 ## Gives a node the other nodes and the resources that its modes need.
@@ -239,6 +256,8 @@ func _add(parent: Node = null) -> void:
 			var outline := _make(&"CollisionShape2D")
 			outline.shape = _values.pick([outline.shape, Rig.circle(2)])
 			made.add_child(outline)
+		if made.get_class() in ["FluidObstacle3D", "FluidForce3D", "FluidSensor3D"] and _rng.randf() < 0.8:
+			made.add_child(_make(&"CollisionShape3D"))
 
 
 func _make(type: StringName) -> Object:

@@ -27,7 +27,9 @@ var _resources: Array[Resource] = []
 func _init(rng: RandomNumberGenerator, living: Callable) -> void:
 	_rng = rng
 	_living = living
-	var picture := Rig.texture(Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(uv.x, uv.y, 1, uv.x))
+	var picture := Rig.texture(
+		Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(uv.x, uv.y, 1, uv.x)
+	)
 	var broken := Gradient.new()
 	broken.colors = [Color(NAN, -1, INF), Color(1e30, 0, 0, -1)]
 	_resources = [picture, broken, load("res://pool/scenes/puff.tscn"), Rig.circle(6), Rig.circle(0)]
@@ -59,6 +61,11 @@ func _init(rng: RandomNumberGenerator, living: Callable) -> void:
 		&"MultiMesh",
 		&"WorldBoundaryShape2D",
 		&"RectangleShape2D",
+		&"BoxShape3D",
+		&"SphereShape3D",
+		&"HeightMapShape3D",
+		&"ConcavePolygonShape3D",
+		&"WorldBoundaryShape3D",
 		&"SegmentShape2D"
 	]:
 		_resources.append(ClassDB.instantiate(type))
@@ -84,7 +91,9 @@ func edit_a_resource() -> void:
 	curve.add_point(Vector2(_rng.randi_range(-1, 1) * 10, 0))
 	var picture: ImageTexture = _resources[0]
 	var side := _rng.randi_range(1, 8)
-	picture.set_image(Rig.picture(Vector2i(side, side), func(uv: Vector2) -> Color: return Color(1, uv.y, 0)))
+	picture.set_image(
+		Rig.picture(Vector2i(side, side), func(uv: Vector2) -> Color: return Color(1, uv.y, 0))
+	)
 
 
 ## A value for what [param info] describes on [param holder]. [param current] gives an array its type.
@@ -110,6 +119,8 @@ func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool 
 		TYPE_VECTOR3I: func() -> Vector3i: return Vector3i(size.x, size.y, size.y),
 		TYPE_VECTOR4: func() -> Vector4: return Vector4(part.call(), part.call(), part.call(), part.call()),
 		TYPE_COLOR: func() -> Color: return Color(part.call(), part.call(), part.call(), part.call()),
+		TYPE_RECT2:
+		func() -> Rect2: return Rect2(-part.call(), -part.call(), 30 * part.call(), 30 * part.call()),
 		TYPE_AABB: func() -> AABB: return AABB(-vector.call(), 3 * vector.call()),
 		TYPE_TRANSFORM3D:
 		func() -> Transform3D: return Transform3D(Basis.from_scale(vector.call()), vector.call()),
@@ -117,7 +128,8 @@ func make(info: Dictionary, holder: Object, current: Variant = null, tame: bool 
 		TYPE_PACKED_VECTOR3_ARRAY: func() -> PackedVector3Array: return _several(vector),
 		TYPE_PACKED_COLOR_ARRAY:
 		func() -> PackedColorArray: return _several(make.bind({"type": TYPE_COLOR}, holder)),
-		TYPE_RID: func() -> RID: return pick([RID(), _resources[0].get_rid(), rid_from_int64(_rng.randi())]),
+		TYPE_RID:
+		func() -> RID: return pick([RID(), _resources[0].get_rid(), rid_from_int64(_rng.randi())]),
 		TYPE_NODE_PATH: func() -> NodePath: return _path(info, holder, hostile),
 		TYPE_OBJECT: func() -> Object: return _object(info, hostile),
 		TYPE_ARRAY: func() -> Array: return _array(current, holder),

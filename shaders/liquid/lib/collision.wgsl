@@ -1,6 +1,6 @@
 // Moves a point without letting it into a solid. A solid begins where its cover, read between the centres, is a half.
 
-import package::liquid::lib::rules::{corner_of, corners, live, rules};
+import package::liquid::lib::rules::{corner_of, corners, live, rules, within_box};
 import package::liquid::lib::fields::{MAX_TRAVEL, corner_weight, solid_in, state_in};
 
 // Points are held where this much is free.
@@ -17,12 +17,12 @@ struct Motion {
     is_buried: bool,
 }
 
-// The free share at a point, and its slope.
+// The free share at a point, and its slope. The box's walls do not count, as `boxed` keeps to those.
 fn free_at(point: vec3f) -> vec4f {
     let place = (point - 0.5) * live();
     var sum = vec4f(0.0);
     for (var n = 0; n < corners(); n++) {
-        sum += corner_weight(corner_of(n), fract(place)) * state_in(vec3i(floor(place)) + corner_of(n)).y;
+        sum += corner_weight(corner_of(n), fract(place)) * state_in(within_box(vec3i(floor(place)) + corner_of(n))).y;
     }
     return sum;
 }
@@ -35,7 +35,7 @@ fn is_clear(point: vec3f) -> bool {
 fn solid_velocity_at(point: vec3f) -> vec3f {
     var sum = vec4f(0.0);
     for (var n = 0; n < corners(); n++) {
-        let cell = vec3i(floor((point - 0.5) * live())) + corner_of(n);
+        let cell = within_box(vec3i(floor((point - 0.5) * live())) + corner_of(n));
         sum += vec4f(solid_in(cell).xyz, 1.0) * (1.0 - state_in(cell).y);
     }
     return sum.xyz / max(sum.w, 1e-6);

@@ -150,6 +150,10 @@ fn is_padding(cell: vec3i) -> bool {
     return any(cell < vec3i(live())) || any(cell >= rules.cells - vec3i(live()));
 }
 
+fn within_box(cell: vec3i) -> vec3i {
+    return clamp(cell, vec3i(live()), rules.cells - 1 - vec3i(live()));
+}
+
 fn centre_of(cell: vec3i) -> vec3f {
     return (vec3f(cell) + 0.5) * live();
 }

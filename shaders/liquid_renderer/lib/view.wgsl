@@ -23,8 +23,9 @@ struct View {
     ray_across: vec4f,
     // The depth buffer holds (x * depth + y) / (z * depth + w).
     depth_terms: vec4f,
-    // From the camera's space to the solver's grid.
+    // From the camera's space to the solver's grid, and back.
     to_grid: mat4x4f,
+    from_grid: mat4x4f,
     // The fog's colour, and its density per unit.
     fog: vec4f,
     // Where depth fog begins and ends, its curve, and its density.

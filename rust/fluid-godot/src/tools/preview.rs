@@ -1,4 +1,4 @@
-//! The preview's controls in the 2D view's toolbar, and its clock.
+//! The preview's controls in the toolbar of the 2D or the 3D view, and its clock.
 
 use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::{
@@ -58,6 +58,8 @@ struct FluidEditorPreview {
     playing: bool,
     /// The moment that the timeline has been dragged to since the last frame.
     sought: Option<f64>,
+    /// Which view has the controls.
+    is_in_3d: bool,
     base: Base<EditorPlugin>,
 }
 
@@ -72,6 +74,19 @@ impl FluidEditorPreview {
         }
         self.playing = !self.playing;
         self.show_state();
+    }
+
+    /// Moves the controls to the 3D view while that is shown, if the scene has something to preview there.
+    fn follow_view(&mut self, has_3d: bool) {
+        let frame = EditorInterface::singleton()
+            .get_editor_viewport_3d()
+            .and_then(|it| it.get_parent()?.try_cast::<Control>().ok());
+        let is_in_3d = has_3d && frame.is_some_and(|it| it.is_visible_in_tree());
+        let was_in_3d = std::mem::replace(&mut self.is_in_3d, is_in_3d);
+        if let Some(bar) = self.controls.as_ref().filter(|_| was_in_3d != is_in_3d).map(|it| it.bar.clone()) {
+            self.base_mut().remove_control_from_container(toolbar(was_in_3d), &bar);
+            self.base_mut().add_control_to_container(toolbar(is_in_3d), &bar);
+        }
     }
 
     #[func]
@@ -135,7 +150,8 @@ impl IEditorPlugin for FluidEditorPreview {
     fn exit_tree(&mut self) {
         self._stop();
         if let Some(Controls { bar, .. }) = self.controls.take() {
-            self.base_mut().remove_control_from_container(CustomControlContainer::CANVAS_EDITOR_MENU, &bar);
+            let toolbar = toolbar(self.is_in_3d);
+            self.base_mut().remove_control_from_container(toolbar, &bar);
             bar.free();
         }
     }
@@ -151,6 +167,7 @@ impl IEditorPlugin for FluidEditorPreview {
         if preview::current().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
             self._stop();
         }
+        self.follow_view(nodes.iter().any(|node| node.is_class("FluidLiquid3D")));
         let Some(Controls { bar, view, motion, timeline, clock, .. }) = &mut self.controls else { return };
         bar.set_visible(has_fluid);
         // The toolbar is out of sight while another main screen is shown.
@@ -224,6 +241,14 @@ fn set_icon(button: &mut Gd<Button>, name: &str) {
 
 fn chosen<T: Copy>(menu: &OptionButton, choices: &[(T, &str, &str)]) -> T {
     choices[menu.get_selected().max(0) as usize].0
+}
+
+fn toolbar(is_in_3d: bool) -> CustomControlContainer {
+    if is_in_3d {
+        CustomControlContainer::SPATIAL_EDITOR_MENU
+    } else {
+        CustomControlContainer::CANVAS_EDITOR_MENU
+    }
 }
 
 fn change_state(change: impl FnOnce(&mut PreviewState)) {

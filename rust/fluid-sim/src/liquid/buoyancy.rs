@@ -63,7 +63,7 @@ impl Load {
         let push = (lift + body.mass * body.weight + drag * slip) * dt;
         let bobbing = 2.0 * BOBBING * (stiffness * mass).sqrt() + stiffness * dt;
         let rise = (push.dot(up) + bobbing * slip.dot(up) * dt) / (mass + (drag + bobbing) * dt);
-        let change = up * rise + push.reject_from_normalized(up) / (mass + drag * dt);
+        let change = up * rise + (push - up * push.dot(up)) / (mass + drag * dt);
 
         let arm = 0.25 * self.radius.powi(2);
         let brake = arm * (drag + bobbing + stiffness * DELAY);

@@ -7,7 +7,7 @@ use super::Layout;
 
 /// The longest step, and the cells that liquid may cross in one after falling through the whole box.
 const LONGEST_STEP: f32 = 1.0 / 50.0;
-const COURANT: f32 = 6.0;
+const COURANT: f32 = 9.0;
 /// The kinematic viscosity at a setting of 1, in square metres per second, and the most rounds that apply it.
 const THICKEST: f32 = 0.6;
 const MOST_ROUNDS: f32 = 32.0;

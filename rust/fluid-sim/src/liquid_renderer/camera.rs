@@ -82,6 +82,7 @@ impl Camera {
             depth_terms: terms,
             fog: light.fog,
             to_grid: (self.from_world * to_world).inverse(),
+            from_grid: self.from_world * to_world,
             depth_fog: light.depth_fog,
             height_fog: (self.from_world.inverse().row(1) - Vec4::W * light.height_fog.x)
                 * light.height_fog.y,

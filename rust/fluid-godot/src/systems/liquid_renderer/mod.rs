@@ -13,6 +13,7 @@ mod system;
 use godot::classes::TextureLayered;
 use godot::prelude::*;
 
+pub use self::buffers::Buffers;
 pub use self::lifecycle::NEEDS_DEVICE;
 pub use self::pass::Liquid;
 pub use self::system::{KERNELS, LiquidRenderer, Place};

@@ -74,10 +74,10 @@ void fragment() {
 	float rim = sizes.w > 0.0 ? clamp((min(sizes.w, 1.2 * sizes.z) - under) / blur + 0.5, 0.0, 1.0) : 0.0;
 	rim *= smoothstep(0.55, 0.95, here.g);
 	float depth = here.b;
-	float foam = smoothstep(0.15, 1.3, here.a);
+	float foam = smoothstep(0.1, 0.5, here.a) * (1.0 - 0.65 * exp(-0.3 * here.a));
 #ifdef STYLED
 	depth = style_step(depth, style_steps.y, threshold, 0.0);
-	foam = style_steps.x + style_steps.y > 0.0 ? step(0.3, foam) : foam;
+	foam = style_steps.x + style_steps.y > 0.0 ? step(0.5, foam) : foam;
 #endif
 
 	vec4 dye = textureLod(colors, uv, 0.0);
@@ -102,7 +102,7 @@ void fragment() {
 
 #ifdef REFRACTS
 	vec2 place = uv * sizes.xy;
-	vec2 ripple = 0.3 * sin(place.yx / vec2(17.0, 29.0) + 22.0 * here.b) * min(4.0 * here.b, 1.0);
+	vec2 ripple = 0.3 * sin(place.yx / vec2(17.0, 29.0) + 9.0 * here.b) * min(4.0 * here.b, 1.0);
 	vec2 shift = terms.x * cover * (ripple - wide) / sizes.xy;
 	shift = inverse(mat2(dFdx(UV), dFdy(UV))) * shift;
 	vec3 behind = textureLod(screen, SCREEN_UV, 0.0).rgb;

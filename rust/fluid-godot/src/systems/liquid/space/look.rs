@@ -1,20 +1,24 @@
 //! A 3D liquid as the liquid renderer takes it.
 
 use fluid_sim::liquid_renderer::*;
-use glam::Vec3;
+
 use godot::prelude::*;
 
 use super::FluidLiquid3D;
 use crate::base::convert::vec4;
 use crate::systems::liquid_renderer::Liquid;
 
-/// A particle's radius, and the depths that smoothing joins, in cells.
-const RADIUS: f32 = 0.5;
+/// In cells: a particle's radius, the reach of its neighbours, and the depths that smoothing joins.
+const RADIUS: f32 = 0.55;
+const NEIGHBOURHOOD: f32 = 1.2;
 const JOINED: f32 = 2.0;
 
 impl FluidLiquid3D {
     /// `None` while it has nothing to draw.
-    pub(super) fn drawing(&self) -> Option<Liquid> {
+    pub(super) fn drawing(&mut self) -> Option<Liquid> {
+        let count =
+            self.tank.simulation().filter(|_| self.use_anisotropy).map(|it| it.memory().layout.capacity);
+        let ellipsoids = self.buffers.ellipsoids(count);
         let (simulation, grid) = (self.tank.simulation()?, self.tank.grid?);
         let node = self.base();
         (simulation.most_particles() > 0 && node.is_visible_in_tree()).then_some(())?;
@@ -42,17 +46,22 @@ impl FluidLiquid3D {
             depth_blur: (reach > 0.0).then_some(Blur { reach, rounds: 3, divisor: 1 }),
             smoothing: Smoothing { filter: DepthFilter::NarrowRange, limit: 100.0, range: JOINED * cell },
             thickness_blur: Some(Blur { reach: 6.0, rounds: 1, divisor: 2 }),
-            anisotropy: None,
+            anisotropy: self.use_anisotropy.then_some(Anisotropy {
+                radius: NEIGHBOURHOOD * cell,
+                max_ratio: 4.0,
+                min_neighbours: 6,
+                recentring: 0.8,
+            }),
             show: Show::Liquid,
         };
         Some(Liquid {
             look,
-            particles: Particles::of(simulation),
+            particles: Particles { ellipsoids, ..Particles::of(simulation) },
             is_stretched: false.into(),
             to_world,
             middle: to_world.transform_point3(0.5 * grid.layout.cells.as_vec3()),
             layers: self.layers as u32,
-            sun_direction: None::<Vec3>,
+            sun_direction: None,
             reflection: Reflection::Nothing,
             cubemap: None,
             lit_within: Some(node.get_global_transform() * self.own_box()),

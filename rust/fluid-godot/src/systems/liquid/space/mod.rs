@@ -23,7 +23,7 @@ use crate::base::properties::{Any, Choices, Each, FAR, LAYERS, Refusal, Rule};
 use crate::gpu::Kernels;
 use crate::runtime::state::{FluidState, Kind};
 use crate::scene::cameras::Cameras;
-use crate::systems::liquid_renderer::{NEEDS_DEVICE, Place};
+use crate::systems::liquid_renderer::{Buffers, NEEDS_DEVICE, Place};
 
 pub static KERNELS: [Kernels; 2] = [
     Kernels::on_device("3D liquids", SPACE_PROGRAMS[0]),
@@ -82,12 +82,17 @@ liquid_class! {
         /// The cells over which its surface is smoothed. Too few show the particles, and too many wipe out ripples.
         #[export(range = (0.0, 6.0, 0.1, or_greater, suffix = "cells"))]
         smoothing: f64 = 2.0 => 0.0..=100.0;
+        /// Flattens each particle along its neighbours, so that sheets are thin and streams are smooth. It costs a
+        /// search for neighbours on the GPU in each frame.
+        #[export]
+        use_anisotropy: bool = true => Any;
         /// The render layers that it is on. A camera draws it if its [member Camera3D.cull_mask] has one of them.
         #[export(flags_3d_render)]
         layers: i64 = 1 => LAYERS;
     }
     state {
         drawn: Option<Place>,
+        buffers: Buffers,
         /// From global metres to its grid, in the last frame.
         met_at: Option<Mat4>,
     }
@@ -128,7 +133,7 @@ impl INode3D for FluidLiquid3D {
                     ONCE.call_once(|| warn(format!("FluidLiquid3D {NEEDS_DEVICE}")));
                 }
             }
-            Notification::EXIT_TREE => (self.tank.listed, self.drawn) = (None, None),
+            Notification::EXIT_TREE => (self.tank.listed, self.drawn, self.buffers) = Default::default(),
             Notification::VISIBILITY_CHANGED => redraw(),
             _ => {}
         }
@@ -192,7 +197,7 @@ impl Liquid for FluidLiquid3D {
             self.drawn = None;
         } else if self.drawn.is_none() {
             self.drawn =
-                Some(Place::take(&self.to_gd().upcast(), |node| node.cast::<Self>().bind().drawing()));
+                Some(Place::take(&self.to_gd().upcast(), |node| node.cast::<Self>().bind_mut().drawing()));
         }
     }
 }
