@@ -75,7 +75,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     for (var side = 0; side < 2 * axes(); side++) {
         let way = side_of(side);
         let other = state_in(cell + way);
-        let open = opening(state, other);
+        // A gap that liquid is about to fill is no surface to the static pressure.
+        let open = select(opening(state, other), 0.0, !moves && !is_liquid(other) && other.z < 0.8);
         residual -= open * dot(rules.gravity, vec3f(way));
         if moves {
             var outflow = open * faces[face_of(cell + max(way, vec3i(0)), side >> 1u)].x * f32(2 * (side & 1) - 1);

@@ -32,11 +32,14 @@ fn is_near_air(cell: vec3i) -> bool {
     return false;
 }
 
-// Liquid that hangs from a ceiling lets air in, or it would stay there.
-fn is_hanging(cell: vec3i, state: vec4f) -> bool {
+// Liquid that hangs from a ceiling lets air in, or it would stay there. Its fill then stays at a half while it sinks.
+fn is_hanging(cell: vec3i, state: vec4f, pressure: f32, rise: f32) -> bool {
     let above = cell + vec3i(round(rules.up));
-    return state.z < 1.0 && state_in(above).y < 0.5 && body_of(solid_in(above)) == 0u
-        && vectors[vector_of(VECTOR_SOLUTION, index_of(cell))].x < 0.0 && is_near_air(cell);
+    if state.z >= 1.0 || state_in(above).y >= 0.5 || body_of(solid_in(above)) != 0u {
+        return false;
+    }
+    let pull = length(rules.gravity);
+    return pressure < -pull || (state.x == 0.5 && rise < -0.1 * pull * rules.dt) || (pressure < 0.0 && is_near_air(cell));
 }
 
 @compute @workgroup_size(THREADS)
@@ -52,6 +55,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     // Liquid that falls freely has no pressure, and is not damped.
     let pressure = vectors[vector_of(VECTOR_SOLUTION, index_of(cell))].x;
     let damping = rules.damping * saturate(pressure / max(length(rules.gravity), 1e-6));
+    var rise = 0.0;
     for (var axis = 0; axis < axes(); axis++) {
         let weight = f32(atomicLoad(&sums[sum_of(cell, 2 * axis + 1)]));
         var face = vec4f(0.0);
@@ -61,10 +65,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
             face = vec4f(kept * velocity + dot(push, vec3f(unit(axis))), velocity, 0.0, FACE_WET);
         }
         faces[face_of(cell, axis)] = face;
+        rise += face.y * dot(rules.up, vec3f(unit(axis)));
     }
     let state = state_in(cell);
     var fill = fill_of(cell, state);
-    if (is_padding(cell) && state.y > 0.0) || (fill > 0.5 && is_hanging(cell, state)) {
+    if (is_padding(cell) && state.y > 0.0) || (fill > 0.5 && is_hanging(cell, state, pressure, rise)) {
         fill = min(fill, 0.5);
     }
     fields[place_of(PLANE_STATE, cell)].x = fill;

@@ -2,9 +2,9 @@
 //
 // Calm liquid is drawn from the grid, whose surface the pressure has levelled. Particles add drops and sheets to that.
 
-import package::liquid::lib::rules::{THREADS, centre_of, job, rules, thread_cell, within_box};
-import package::liquid::lib::planes::{PLANE_FLOW, PLANE_STATE};
-import package::liquid::lib::fields::{fields, place_of, plane_at, state_in};
+import package::liquid::lib::rules::{THREADS, centre_of, job, rules, thread_cell};
+import package::liquid::lib::planes::{PLANE_FLOW, PLANE_PUSH, PLANE_STATE};
+import package::liquid::lib::fields::{fields, place_of, plane_at};
 import package::liquid::lib::particles::{Foam, RANGE_COLOR, foams, particles, particles_in, range_of, ranges};
 
 const JOB_SPLAT: u32 = 1;
@@ -13,8 +13,7 @@ const BLOB_RADIUS: f32 = 1.05;
 const BLOB_HEIGHT: f32 = 0.66;
 // In metres per second: the speed from which particles show in full beside deep liquid.
 const SHOWN_SPEED: f32 = 1.2;
-// The samples towards the surface, and the metres that they span.
-const DEPTH_TAPS: f32 = 8.0;
+// In metres: the depth that counts as 1.
 const DEPTH_RANGE: f32 = 2.0;
 const FROTH_SCALE: f32 = 256.0;
 
@@ -41,40 +40,6 @@ fn splat(foam: Foam) {
     }
 }
 
-fn state_near(point: vec3f) -> vec4f {
-    return state_in(within_box(vec3i(point)));
-}
-
-// The strides along a line until it meets air. It passes solids, which count only if liquid follows them.
-fn way_out(point: vec3f, stride: vec3f) -> f32 {
-    var wet = 0.0;
-    for (var n = 1.0; n <= DEPTH_TAPS; n += 1.0) {
-        let state = state_near(point + n * stride);
-        if state.y >= 0.5 && state.x < 0.5 {
-            break;
-        }
-        wet = select(wet, n, state.y >= 0.5);
-    }
-    for (var part = 0.5; part > 0.05; part *= 0.5) {
-        let state = state_near(point + (wet + part) * stride);
-        wet += select(0.0, part, state.y >= 0.5 && state.x >= 0.5);
-    }
-    return wet;
-}
-
-// It looks up along three lines, so that a bubble or what floats above casts no sharp shadow.
-fn depth_at(point: vec3f) -> f32 {
-    let stride = DEPTH_RANGE * rules.metre / DEPTH_TAPS;
-    let slant = 0.6 * vec3f(-rules.up.y, rules.up.x, 0.0);
-    let ways = vec3f(
-        way_out(point, stride * (rules.up - slant)),
-        way_out(point, stride * rules.up),
-        way_out(point, stride * (rules.up + slant)),
-    );
-    // The shortest is left out, as it is the one that something has cut short.
-    return saturate((ways.x + ways.y + ways.z - min(ways.x, min(ways.y, ways.z))) / (2.0 * DEPTH_TAPS));
-}
-
 fn paint(texel: vec2i) {
     let point = vec3f((vec2f(texel) + 0.5) / detail() + 1.0, 0.0);
     let cell = vec3i(point);
@@ -83,6 +48,7 @@ fn paint(texel: vec2i) {
     var least = 1.0;
     var most = 0.0;
     var color = vec4f(0.0);
+    var depth = 0.0;
     var weights = 1e-9;
     for (var n = 0; n < 9; n++) {
         let near = cell + vec3i(n % 3 - 1, n / 3 - 1, 0);
@@ -95,6 +61,7 @@ fn paint(texel: vec2i) {
         let range = particles_in(near);
         let weight = (spline.x * spline.y + 1e-4) * f32(range.y - range.x);
         color += weight * unpack4x8unorm(atomicLoad(&ranges[range_of(RANGE_COLOR, near)]));
+        depth += weight * fields[place_of(PLANE_PUSH, near)].z;
         weights += weight;
     }
     if weights > 1e-6 && least < 0.75 {
@@ -112,10 +79,7 @@ fn paint(texel: vec2i) {
     }
     let index = texel.y * i32(textureDimensions(surface).x) + texel.x;
     let foam = f32(atomicExchange(&froth[index], 0u)) / FROTH_SCALE;
-    var depth = 0.0;
-    if fill > 0.3 {
-        depth = depth_at(point);
-    }
+    depth = saturate(depth / (weights * DEPTH_RANGE * rules.metre));
     textureStore(colors, texel, color / weights);
     textureStore(surface, texel, vec4f(fill, plane_at(PLANE_STATE, point).y, depth, foam));
 }

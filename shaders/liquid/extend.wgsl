@@ -4,16 +4,16 @@
 import package::liquid::lib::rules::{THREADS, axes, cell_of, live, rules, side_of, thread_cell, unit};
 import package::liquid::lib::fields::{FACE_SOLVED, FACE_WET, face_of, faces, is_liquid, solid_between, state_in};
 
-// The velocity and the shift of a face that the pressure has corrected, and 1.
-fn solved(cell: vec3i, axis: i32) -> vec3f {
+// The velocity and the shift of a face that the pressure has corrected, 1, and how far it rests on something.
+fn solved(cell: vec3i, axis: i32) -> vec4f {
     let face = faces[face_of(cell, axis)];
-    return select(vec3f(0.0), vec3f(face.xz, 1.0), face.w == FACE_SOLVED);
+    return select(vec4f(0.0), vec4f(face.xz, 1.0, face.w - FACE_SOLVED), face.w >= FACE_SOLVED);
 }
 
 fn extended(cell: vec3i, axis: i32, own: vec4f) -> vec2f {
     let low = state_in(cell - unit(axis));
     let high = state_in(cell);
-    var sum = vec3f(0.0);
+    var sum = vec4f(0.0);
     for (var side = 0; side < 2 * axes(); side++) {
         sum += solved(cell + side_of(side), axis);
     }
@@ -24,7 +24,9 @@ fn extended(cell: vec3i, axis: i32, own: vec4f) -> vec2f {
             sum += solved(cell + cell_of(n, block) - vec3i(live()), axis);
         }
     }
-    let value = select(vec2f(own.x, 0.0), sum.xy / max(sum.z, 1.0), sum.z > 0.0);
+    // In a falling stream it keeps its own, or the stream would push itself aside.
+    let share = select(sum.w / max(sum.z, 1.0), min(sum.z, 1.0), min(low.y, high.y) == 0.0);
+    let value = mix(vec2f(own.x, 0.0), sum.xy / max(sum.z, 1.0), share);
     if (low.y == 0.0) == (high.y == 0.0) {
         return value;
     }

@@ -2,9 +2,10 @@
 //
 // Reads the plane of solids; writes those two parts of the state.
 
-import package::liquid::lib::rules::{THREADS, cell_of, is_padding, live, rules, thread_cell};
+import package::liquid::lib::rules::{THREADS, axes, cell_of, is_padding, live, rules, side_of, thread_cell};
 import package::liquid::lib::planes::PLANE_STATE;
 import package::liquid::lib::fields::{body_of, fields, place_of, solid_in};
+import package::liquid::lib::collision::SKIN;
 
 // A cell with less than this is solid, as a sliver would only let errors through.
 const LEAST_FREE: f32 = 0.1;
@@ -31,7 +32,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         let weights = mix(vec3f(1.0), select(vec3f(0.125), vec3f(0.75), way == vec3i(0)), live());
         room += weights.x * weights.y * weights.z * free_in(cell + way);
     }
+    // No particle gets into a narrow crack, which would be air for ever.
+    var widest = free_in(cell);
+    for (var side = 0; side < 2 * axes(); side++) {
+        widest = max(widest, free_in(cell + side_of(side)));
+    }
     let place = place_of(PLANE_STATE, cell);
-    fields[place].y = select(free_in(cell), 0.0, free_in(cell) < LEAST_FREE);
+    fields[place].y = select(free_in(cell), 0.0, free_in(cell) < LEAST_FREE || widest < SKIN);
     fields[place].z = room;
 }

@@ -8,6 +8,8 @@ import package::liquid::lib::multigrid::{VECTOR_SOLUTION, vector_of, vectors};
 
 // In cells a step. A larger one could jump a wall.
 const MOST_SHIFT: f32 = 0.4;
+// Liquid with the pressure of this depth, in cells, rests on something.
+const SUPPORTED: f32 = 0.3;
 
 fn solution_in(cell: vec3i) -> vec2f {
     return vectors[vector_of(VECTOR_SOLUTION, index_of(cell))];
@@ -39,7 +41,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
             } else {
                 slope = -rise(cell, high, before, low);
             }
-            face.w = FACE_SOLVED;
+            let pressure = max(abs(solution_in(cell).x), abs(solution_in(before).x));
+            face.w = FACE_SOLVED + saturate(pressure / max(SUPPORTED * length(rules.gravity), 1e-3));
         }
         if face.w > 0.0 {
             let velocity = face.x + (dot(rules.gravity, vec3f(unit(axis))) - slope.x) * rules.dt;

@@ -1,10 +1,14 @@
 // Sums each cell up at the end of a frame, from its sorted particles: the plane of the flow, its colour, and how many
 // particles are not calm.
 
-import package::liquid::lib::rules::{THREADS, axes, is_padding, rules, thread_cell, unit};
-import package::liquid::lib::planes::{PLANE_FLOW, REPORT_COUNT, REPORT_RESTLESS};
+import package::liquid::lib::rules::{THREADS, axes, index_of, is_padding, rules, thread_cell, unit};
+import package::liquid::lib::planes::{PLANE_FLOW, PLANE_PUSH, REPORT_COUNT, REPORT_RESTLESS};
 import package::liquid::lib::fields::{face_of, faces, fields, place_of, report, state_in};
 import package::liquid::lib::particles::{RANGE_COLOR, particle_count, particles, particles_in, range_of, ranges};
+import package::liquid::lib::multigrid::{VECTOR_SOLUTION, vector_of, vectors};
+
+// Per second: how fast the depth that is drawn follows the pressure, which flickers.
+const DEPTH_RATE: f32 = 5.0;
 
 var<workgroup> restless: atomic<i32>;
 
@@ -23,6 +27,13 @@ fn survey(cell: vec3i) {
     // Liquid that has just let go of a ceiling counts as air for one step, which is not to be seen.
     let fill = state_in(cell).x;
     fields[place_of(PLANE_FLOW, cell)] = vec4f(velocity, select(fill, 1.0, fill == 0.5 && !is_padding(cell)));
+    if axes() == 2 {
+        let pressure = max(vectors[vector_of(VECTOR_SOLUTION, index_of(cell))].x, 0.0);
+        let last = fields[place_of(PLANE_PUSH, cell)].z;
+        // A blow deepens it by no more than a metre at once.
+        let depth = min(pressure / max(length(rules.gravity), 0.1 * rules.metre), select(1e9, last + rules.metre, rules.delta > 0.0));
+        fields[place_of(PLANE_PUSH, cell)].z = mix(depth, last, exp(-DEPTH_RATE * rules.delta) * f32(rules.delta > 0.0));
+    }
     if range.x < range.y {
         atomicStore(&ranges[range_of(RANGE_COLOR, cell)], pack4x8unorm(vec4f(color) / (255.0 * f32(range.y - range.x))));
         // A thin film is given gravity in each step, and loses it again to the floor.

@@ -101,7 +101,7 @@ fn place_forces(cell: vec2i) {
         sum += now.pixels_per_unit * push_of(forces[words[n]], point);
     }
     let place = place_of(PLANE_PUSH, cell);
-    fields[place] = vec4f(sum, 0.0, fields[place].w);
+    fields[place] = vec4f(sum, fields[place].zw);
 }
 
 fn sense(number: u32, spot: vec2f) {

@@ -12,6 +12,9 @@ func _coarsen(node: Node) -> void:
 		node.texture_size = Vector2i(node.texture_size * RESOLUTION).maxi(32)
 	if node is FluidLiquid2D or node is FluidLiquid3D:
 		node.cell_size *= 3.0
+	# Godot leaks the textures of its atlas of probes.
+	if node is ReflectionProbe:
+		node.hide()
 
 
 func _hold(key: Key, seconds: float) -> void:

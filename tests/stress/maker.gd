@@ -42,6 +42,7 @@ const CONDITIONAL: Array[String] = [
 	"bake",
 	"release",
 	"apply_to",
+	"from_liquid",
 	"set_data_buffer",
 	"set_data_buffer_gpu",
 	"particle_count",

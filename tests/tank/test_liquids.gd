@@ -169,6 +169,22 @@ func test_an_open_box_loses_it_and_a_mirrored_one_lets_it_fall_down() -> void:
 		check_eq([open.area(), mirrored.area(Rect2(0, 0, 24, 4))], [0.0, 16.0])
 
 
+func test_a_thin_stream_falls_straight() -> void:
+	for axes: int in Tank.all_axes():
+		var tank := Tank.new(self, axes, {"boundary_mode": FluidLiquid2D.BOUNDARY_OPEN})
+		tank.add_emitter(Vector2(12, 14), 1.2)
+		tank.liquid.advance(1.5)
+		check_near(tank.middle().x, 12.0, 0.3)
+
+
+func test_it_falls_from_a_ceiling() -> void:
+	for axes: int in Tank.all_axes():
+		var tank := Tank.new(self, axes)
+		tank.fill(Rect2(0, 11, 24, 5))
+		tank.liquid.advance(0.7)
+		check_less(tank.middle().y, 5.0)
+
+
 func test_honey_creeps_where_water_runs() -> void:
 	for axes: int in Tank.all_axes():
 		var reaches := []

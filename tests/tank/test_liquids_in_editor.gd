@@ -7,6 +7,7 @@ extends FluidTest
 
 
 func test_liquids_are_previewed_and_given_a_preset() -> void:
+	expect_message("has no CollisionShape3D child")
 	EditorInterface.open_scene_from_path("res://tank/stage.tscn")
 	EditorInterface.set_main_screen_editor("3D")
 	await frames(3)
@@ -37,6 +38,7 @@ func test_liquids_are_previewed_and_given_a_preset() -> void:
 	manager.get_history_undo_redo(manager.get_object_history_id(stage)).undo()
 	check_eq(liquids[0].viscosity, 0.0)
 	stage.get_node("Wall").add_collision_shape.call()
+	await frames(2)
 	check(stage.get_node("Wall").get_child(0) is CollisionShape3D)
 	EditorInterface.close_scene()
 	EditorInterface.set_main_screen_editor("2D")

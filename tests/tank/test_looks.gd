@@ -22,6 +22,17 @@ func test_a_calm_2d_pool_has_a_level_edge_where_its_volume_ends() -> void:
 		check_eq([image.get_pixel(x, 78).a, image.get_pixel(x, 81)], [0.0, Color.BLUE], "at %d" % x)
 
 
+func test_a_state_that_is_set_in_a_pause_looks_as_it_did() -> void:
+	var tank := Tank.new(self, 2, {"simulation_active": false})
+	tank.fill(Rect2(0, 0, 24, 12))
+	tank.liquid.advance(1.0)
+	var before := await tank.picture()
+	tank.liquid.set_state(tank.liquid.get_state())
+	var after := await tank.picture()
+	for y: int in [28, 38, 80, 126]:
+		check_near(after.get_pixel(90, y), before.get_pixel(90, y), 0.03, "at %d" % y)
+
+
 func test_colours_mix() -> void:
 	var tank := Tank.new(self, 2, FLAT.merged({"color_mixing": 20.0}))
 	tank.fill(Rect2(0, 0, 12, 6), Color.RED)

@@ -79,14 +79,27 @@ func test_bodies_float_and_sink_by_their_mass() -> void:
 	for axes: int in [2, 3]:
 		var tank := Tank.new(self, axes, {"damping": 3.0})
 		tank.fill(Rect2(0, 0, 24, 7))
-		var bodies := [_body(tank, Rect2(3, 7, 8, 4), 0.5), _body(tank, Rect2(16, 7, 4, 4), 3.0)]
+		var bodies := [_body(tank, Rect2(3, 0, 8, 4), 0.5), _body(tank, Rect2(16, 7, 4, 4), 3.0)]
 		tank.add_shaped("StaticBody", Rect2(0, -4, 24, 4))
-		await frames(200)
-		var depth := 1.0 if axes == 2 else 0.75
-		check_near(tank.cells_of(bodies[0].position).y, 7.0 + depth * 32.0 / 24.0, 0.4, "half under")
+		await frames(300)
+		check_near(tank.cells_of(bodies[0].position).y, 7.0, 0.4, "it has risen to half under")
 		check_less(bodies[0].linear_velocity.length() / tank.cell, 1.0, "at rest")
 		check_near(tank.cells_of(bodies[1].position).y, 2.0, 0.3, "on the floor")
 		tank.free()
+
+
+func test_a_sleeping_pool_wakes_while_nothing_is_drawn() -> void:
+	var tank := Tank.new(self, 2)
+	var gate := tank.add_shaped("FluidObstacle", Rect2(11, -1, 2, 18))
+	tank.fill(Rect2(0, 0, 11, 6))
+	await frames(70)
+	check(tank.liquid.is_sleeping())
+	RenderingServer.render_loop_enabled = false
+	gate.enabled = false
+	for _frame: int in 25:
+		await get_tree().process_frame
+	RenderingServer.render_loop_enabled = true
+	check_greater(tank.area(RIGHT), 10.0)
 
 
 func test_a_force_drives_it_and_a_body_drifts_along() -> void:

@@ -10,7 +10,8 @@ const SUM_SCALE: f32 = 65536.0;
 // The surface is never nearer to a centre in liquid than this, as the pressure's slope is divided by it.
 const LEAST_DEPTH: f32 = 0.05;
 
-// A face that a particle is near, and one whose velocity the pressure has corrected.
+// A face that a particle is near, and one whose velocity the pressure has corrected. That kind goes up by as much
+// as 1 with the pressure, which liquid in free fall has none of.
 const FACE_WET: f32 = 1.0;
 const FACE_SOLVED: f32 = 2.0;
 

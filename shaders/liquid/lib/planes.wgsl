@@ -2,7 +2,7 @@
 
 // The velocity of the solid in a cell. Then the share that it covers, plus twice the number of its rigid body from 1.
 const PLANE_SOLID: i32 = 0;
-// The acceleration from forces. Then the share that resting terrain covers.
+// The acceleration from forces, with the depth that is drawn for z in 2D. Then the share that resting terrain covers.
 const PLANE_PUSH: i32 = 1;
 // Once a frame: the liquid's velocity at the centre, and its fill.
 const PLANE_FLOW: i32 = 2;

@@ -176,7 +176,9 @@ fn ask_for_frame() {
     let last_drawn = with_frames(|frames| frames.last_simulated.get()).filter(|_| is_drawn());
     let has_missed = || last_drawn.is_none_or(|last| last + 1 < engine.get_process_frames());
     // The editor's preview asks for its own frames, and a bake needs them drawn.
-    let plays = is_busy && !engine.is_editor_hint() && !clock::is_stepping();
+    let plays = (is_busy || systems().any(|system| system.is_watchful()))
+        && !engine.is_editor_hint()
+        && !clock::is_stepping();
     if is_headless() || (plays && has_missed() && skips_drawing()) {
         // Timers fire after every node's `_process`.
         if let Some(mut timer) = tree().and_then(|mut tree| tree.create_timer(0.0)) {

@@ -38,6 +38,11 @@ pub trait System: Any {
         false
     }
 
+    /// Whether it has to look at its nodes in a frame that Godot does not draw, although it is not busy.
+    fn is_watchful(&self) -> bool {
+        false
+    }
+
     /// A physics tick begins, and no node has moved in it yet.
     fn begin_tick(&self) {}
 

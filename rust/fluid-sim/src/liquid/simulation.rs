@@ -25,6 +25,7 @@ pub struct Simulation<S> {
     pub(super) most: u32,
     /// Whether its particles have changed outside a frame.
     pub(super) is_unsurveyed: bool,
+    pub(super) is_restored: bool,
     poured: Poured,
     serial: u64,
     report: Arc<Mutex<Report>>,
@@ -49,6 +50,7 @@ impl<S: Scene> Simulation<S> {
             added: 0.0,
             most: 0,
             is_unsurveyed: false,
+            is_restored: false,
             poured: Poured::default(),
             serial: 0,
             report: Arc::default(),
@@ -95,7 +97,7 @@ impl<S: Scene> Simulation<S> {
     ) {
         let layout = self.memory.layout;
         let (mut rules, steps, viscosity_rounds) = settings.rules(layout, delta);
-        let (sources, adds) = self.poured.sources(emitters, layout, (&rules, steps));
+        let (mut sources, adds) = self.poured.sources(emitters, layout, (&rules, steps));
         let fills = sources.iter().any(|it| it.mode == SourceMode::Fill as u32);
         let had_foam = self.take_stock(settings, (emitters, scene), adds, delta);
         let runs = !self.is_sleeping() && (steps > 0 || fills || self.is_unsurveyed);
@@ -103,6 +105,7 @@ impl<S: Scene> Simulation<S> {
             return;
         }
         [rules.has_solids, rules.has_forces] = scene.contents().map(u32::from);
+        sources.iter_mut().for_each(|it| it.poured = it.poured.wrapping_add(self.seed.wrapping_mul(7919)));
         rules.source_count = sources.len() as u32;
         rules
             .bodies
@@ -126,6 +129,10 @@ impl<S: Scene> Simulation<S> {
             }
             if step == 0 && rules.has_forces != 0 {
                 scene.place_forces(passes, self.time, self.seed);
+            }
+            // Particles that are new do not move in a step, so this one only brings back the grid.
+            if std::mem::take(&mut self.is_restored) {
+                passes.step(viscosity_rounds);
             }
             if step == 0 && fills {
                 passes.fill();

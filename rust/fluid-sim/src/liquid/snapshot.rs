@@ -112,6 +112,7 @@ impl<S: Scene> Simulation<S> {
             recording.upload(self.memory.named("ranges"), 0, &[particles.len() as u32]);
             (self.added, self.most, self.is_unsurveyed) =
                 (particles.len() as f64, particles.len() as u32, true);
+            self.is_restored = true;
         }
     }
 }

@@ -157,7 +157,9 @@ impl Rule<Aabb> for Each {
 impl Rule<Rect2> for Each {
     fn check(&self, value: &Rect2) -> Result<(), Refusal> {
         self.check(&value.position)?;
-        Each(0.0..=*self.0.end()).check(&value.size)
+        Each(0.0..=*self.0.end())
+            .check(&value.size)
+            .map_err(|(kind, message)| (kind, format!("has a size that {message}")))
     }
 }
 

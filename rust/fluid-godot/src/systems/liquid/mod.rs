@@ -129,6 +129,10 @@ impl System for Liquids {
         self.is_busy.get() && !Engine::singleton().is_editor_hint()
     }
 
+    fn is_watchful(&self) -> bool {
+        !self.liquids.borrow().is_empty()
+    }
+
     fn begin_tick(&self) {
         for node in nodes(&self.liquids) {
             match_class! { node,

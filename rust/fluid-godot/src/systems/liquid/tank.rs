@@ -244,6 +244,8 @@ pub trait Liquid {
         if !self.allocate(grid.layout, emitters.iter().any(|it| it.mode != SourceMode::Drain)) {
             return;
         }
+        // Under Compatibility a picture is only copied if it is shown when it is painted.
+        self.show();
         let scene = self.meet(grid, frames);
         let settings = Settings {
             gravity: grid.from_global.transform_vector3(config.gravity),

@@ -39,7 +39,8 @@ liquid_class! {
     /// [CanvasItem], and what it holds moves with it.
     FluidLiquid2D: Node2D, Flat, Liquid2D, flags_2d_physics
     grid {
-        /// The size of its box, which is centred on the node. Changing it while it holds liquid waits for the GPU.
+        /// The size of its box, which is centred on the node. Changing it while it holds liquid waits for the GPU,
+        /// and what lies outside the new box is gone.
         #[export(range = (16.0, 4096.0, 1.0, or_greater, suffix = "px"))]
         size: Vector2 = Vector2::new(768.0, 512.0) => Each(1.0..=FAR);
         /// The side of a cell, which four particles fill. Half the size shows finer drops, and costs four to eight

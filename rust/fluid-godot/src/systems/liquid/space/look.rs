@@ -16,12 +16,12 @@ const JOINED: f32 = 2.0;
 impl FluidLiquid3D {
     /// `None` while it has nothing to draw.
     pub(super) fn drawing(&mut self) -> Option<Liquid> {
-        let count =
-            self.tank.simulation().filter(|_| self.use_anisotropy).map(|it| it.memory().layout.capacity);
-        let ellipsoids = self.buffers.ellipsoids(count);
-        let (simulation, grid) = (self.tank.simulation()?, self.tank.grid?);
-        let node = self.base();
-        (simulation.most_particles() > 0 && node.is_visible_in_tree()).then_some(())?;
+        let is_drawn = self.base().is_visible_in_tree();
+        let drawn = self.tank.simulation().filter(|it| is_drawn && it.most_particles() > 0);
+        let ellipsoids = self
+            .buffers
+            .ellipsoids(drawn.filter(|_| self.use_anisotropy).map(|it| it.memory().layout.capacity));
+        let (simulation, grid, node) = (drawn?, self.tank.grid?, self.base());
         let (to_world, cell) = (grid.from_global.inverse(), grid.cell());
         let reach = self.smoothing as f32 * cell;
         let look = Look {

@@ -39,7 +39,8 @@ liquid_class! {
     /// renderer.
     FluidLiquid3D: Node3D, Space, Liquid3D, flags_3d_physics
     grid {
-        /// The size of its box, which is centred on the node. Changing it while it holds liquid waits for the GPU.
+        /// The size of its box, which is centred on the node. Changing it while it holds liquid waits for the GPU,
+        /// and what lies outside the new box is gone.
         #[export(range = (0.1, 20.0, 0.01, or_greater, suffix = "m"))]
         size: Vector3 = Vector3::new(3.0, 2.0, 3.0) => Each(1e-3..=FAR);
         /// The side of a cell, which eight particles fill. Half the size shows finer drops, and costs eight to sixteen
