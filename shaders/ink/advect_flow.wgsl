@@ -142,7 +142,8 @@ fn store_centre(cell: vec2i, parcel: Parcel) {
     let random = hash(cell, now.serial);
     let carried = parcel.traits.cargo * vec4f(1.0, f32(!solid), 1.0, 1.0);
     textureStore(next_fade_out, flow_texel(cell), round_randomly(vec4f(fading, 1.0) * weight, random));
-    textureStore(next_cargo_out, flow_texel(cell), round_randomly(vec4f(carried.x * weight, carried.yz, parcel.content), random));
+    textureStore(next_cargo_out, flow_texel(cell),
+        round_randomly(vec4f(carried.x * weight, carried.yz, parcel.content), random));
 }
 
 // The cubic through a patch, kept within the range of the patch so that it cannot grow.

@@ -58,7 +58,8 @@ fn project(cell: vec2i, place: vec2i, trapped: f32, step: Step) {
 
     let centre = 0.5 * (faces.xy + faces.zw);
     let limit = min(step.max_speed * inverseSqrt(max(dot(centre, centre), 1e-18)), 1.0);
-    textureStore(velocity_out, flow_texel(cell), round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, shown)));
+    textureStore(velocity_out, flow_texel(cell),
+        round_nearest(vec4f(centre * now.pixels_per_unit * limit, curl, shown)));
     set_faces(PLANE_STATE, cell, state.xy, state.zw);
     // A solid takes on the pressure around it, so that a cell that it uncovers starts out level.
     grid[at(PLANE_PRESSURE, cell)] = select(pressure, dot(around, vec4f(0.25)), all(gates == vec4f(0.0)));

@@ -43,7 +43,8 @@ fn curvature(cell: vec3i) -> f32 {
 }
 
 fn last_pressure(cell: vec3i) -> f32 {
-    let most = MOST_PRESSURE * f32(max(rules.cells.x, max(rules.cells.y, rules.cells.z))) * MAX_TRAVEL / (rules.dt * rules.dt);
+    let most = MOST_PRESSURE * f32(max(rules.cells.x, max(rules.cells.y, rules.cells.z))) * MAX_TRAVEL
+        / (rules.dt * rules.dt);
     return clamp(vectors[vector_of(i32(job.kind), index_of(cell))].x, -most, most);
 }
 
@@ -102,7 +103,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     // At the surface, a low density is no fault.
     let excess = clamp(density - state.z, select(-MOST_EXCESS, 0.0, to_air > 0.0), MOST_EXCESS) * state.y;
     matrix[index] = row + vec4f(0.0, 0.0, 0.0, to_air + rules.give);
-    vectors[vector_of(VECTOR_RESIDUAL, index)] = vec2f(residual + to_air * (tension - pressure), f32(moves) * rules.stiffness * excess);
+    vectors[vector_of(VECTOR_RESIDUAL, index)] =
+        vec2f(residual + to_air * (tension - pressure), f32(moves) * rules.stiffness * excess);
     // Its neighbours clamp the pressure alike, whether they read it before this or after.
     vectors[vector_of(i32(job.kind), index)] = vec2f(pressure, 0.0);
 }

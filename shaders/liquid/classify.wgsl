@@ -39,7 +39,8 @@ fn is_hanging(cell: vec3i, state: vec4f, pressure: f32, rise: f32) -> bool {
         return false;
     }
     let pull = length(rules.gravity);
-    return pressure < -pull || (state.x == 0.5 && rise < -0.1 * pull * rules.dt) || (pressure < 0.0 && is_near_air(cell));
+    return pressure < -pull || (state.x == 0.5 && rise < -0.1 * pull * rules.dt)
+        || (pressure < 0.0 && is_near_air(cell));
 }
 
 @compute @workgroup_size(THREADS)
@@ -60,8 +61,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         let weight = f32(atomicLoad(&sums[sum_of(cell, 2 * axis + 1)]));
         var face = vec4f(0.0);
         if weight > 0.0 {
-            let velocity = clamp(f32(atomicLoad(&sums[sum_of(cell, 2 * axis)])) / weight, -MAX_TRAVEL, MAX_TRAVEL) / rules.dt;
-            let kept = 1.0 - damping / (1.0 + velocity * velocity / (DAMPED_SPEED * DAMPED_SPEED * rules.metre * rules.metre));
+            let velocity =
+                clamp(f32(atomicLoad(&sums[sum_of(cell, 2 * axis)])) / weight, -MAX_TRAVEL, MAX_TRAVEL) / rules.dt;
+            let kept = 1.0
+                - damping / (1.0 + velocity * velocity / (DAMPED_SPEED * DAMPED_SPEED * rules.metre * rules.metre));
             face = vec4f(kept * velocity + dot(push, vec3f(unit(axis))), velocity, 0.0, FACE_WET);
         }
         faces[face_of(cell, axis)] = face;

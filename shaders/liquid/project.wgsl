@@ -47,7 +47,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         if face.w > 0.0 {
             let velocity = face.x + (dot(rules.gravity, vec3f(unit(axis))) - slope.x) * rules.dt;
             let most = MAX_TRAVEL / rules.dt;
-            faces[face_of(cell, axis)] = vec4f(clamp(velocity, -most, most), face.y, clamp(-slope.y, -MOST_SHIFT, MOST_SHIFT), face.w);
+            faces[face_of(cell, axis)] =
+                vec4f(clamp(velocity, -most, most), face.y, clamp(-slope.y, -MOST_SHIFT, MOST_SHIFT), face.w);
         }
     }
 }

@@ -31,11 +31,14 @@ fn survey(cell: vec3i) {
         let pressure = max(vectors[vector_of(VECTOR_SOLUTION, index_of(cell))].x, 0.0);
         let last = fields[place_of(PLANE_PUSH, cell)].z;
         // A blow deepens it by no more than a metre at once.
-        let depth = min(pressure / max(length(rules.gravity), 0.1 * rules.metre), select(1e9, last + rules.metre, rules.delta > 0.0));
-        fields[place_of(PLANE_PUSH, cell)].z = mix(depth, last, exp(-DEPTH_RATE * rules.delta) * f32(rules.delta > 0.0));
+        let depth = min(pressure / max(length(rules.gravity), 0.1 * rules.metre),
+            select(1e9, last + rules.metre, rules.delta > 0.0));
+        fields[place_of(PLANE_PUSH, cell)].z =
+            mix(depth, last, exp(-DEPTH_RATE * rules.delta) * f32(rules.delta > 0.0));
     }
     if range.x < range.y {
-        atomicStore(&ranges[range_of(RANGE_COLOR, cell)], pack4x8unorm(vec4f(color) / (255.0 * f32(range.y - range.x))));
+        atomicStore(&ranges[range_of(RANGE_COLOR, cell)],
+            pack4x8unorm(vec4f(color) / (255.0 * f32(range.y - range.x))));
         // A thin film is given gravity in each step, and loses it again to the floor.
         if length(velocity) > rules.calm_below + select(length(rules.gravity) * rules.dt, 0.0, fill > 0.5) {
             atomicAdd(&restless, i32(range.y - range.x));

@@ -72,7 +72,8 @@ fn trap_air(particle: Particle, slip: vec3f, random: vec4f) {
         let way = (random.xyz - 0.5) * live();
         let velocity = particle.velocity + slip + way * length(slip);
         let index = atomicAdd(&ranges[NEXT_FOAM], 1u) % rules.foam_capacity;
-        foams[index] = Foam(particle.position + 0.5 * way, 0.5 + 2.0 * random.x * random.y, velocity, fract(64.0 * random.z));
+        foams[index] =
+            Foam(particle.position + 0.5 * way, 0.5 + 2.0 * random.x * random.y, velocity, fract(64.0 * random.z));
     }
 }
 

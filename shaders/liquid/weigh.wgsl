@@ -53,7 +53,8 @@ fn seep(cell: vec3i, body: u32) {
     for (var side = 0; side < 2 * axes(); side++) {
         let way = side_of(side);
         let next = state_in(cell + way);
-        if !is_liquid(next) && (is_other_solid(cell + way, body) || (next.y > 0.0 && is_other_solid(cell + 2 * way, body))) {
+        if !is_liquid(next)
+            && (is_other_solid(cell + way, body) || (next.y > 0.0 && is_other_solid(cell + 2 * way, body))) {
             let depth = depth_beside(cell, body) - 0.5 * dot(vec3f(way), rules.up);
             press(body, centre_of(cell) + 0.5 * vec3f(way), -vec3f(way) * max(depth, 0.0));
         }

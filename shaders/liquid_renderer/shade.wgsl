@@ -167,7 +167,8 @@ fn body_of(spot: Spot) -> Body {
     let scattered = select(view.body.x, 0.0, spot.thickness == 0.0 && spot.gloss == 0.0);
     let passed = exp(-view.density * (1.0 - spot.color) * spot.thickness) * (1.0 - scattered);
     // Its thick middle glows more than its edges, which have cooled.
-    let heat = view.body.z * smoothstep(0.0, 6.0 * view.radius, spot.thickness) * mix(0.15, 1.0, spot.normal.z * spot.normal.z);
+    let heat = view.body.z * smoothstep(0.0, 6.0 * view.radius, spot.thickness)
+        * mix(0.15, 1.0, spot.normal.z * spot.normal.z);
     let clear = 1.0 - spot.foam;
     return Body(passed * clear, mix(linear * scattered, view.foam_color.rgb, spot.foam), linear * heat * clear);
 }
@@ -176,7 +177,8 @@ fn body_of(spot: Spot) -> Body {
 fn clearness(point: vec3f) -> f32 {
     let ramp = view.depth_fog;
     let far = 1.0 - ramp.w * pow(max(smoothstep(ramp.x, max(ramp.y, ramp.x + 1e-4), length(point)), 1e-9), ramp.z);
-    return saturate(min(exp(-view.fog.w * length(point)) * far, exp(min(dot(view.height_fog, vec4f(point, 1.0)), 0.0))));
+    return saturate(min(exp(-view.fog.w * length(point)) * far,
+        exp(min(dot(view.height_fog, vec4f(point, 1.0)), 0.0))));
 }
 
 fn liquid(uv: vec2f, spot: Spot) -> vec4f {
@@ -239,7 +241,8 @@ fn store_for_lighting(pixel: vec2u, uv: vec2f, spot: Spot) {
     }
     if spot.depth > 0.0 {
         let body = body_of(spot);
-        let firm = select(1.0, smoothstep(0.0, view.soft_thickness, spot.thickness), spot.thickness < view.soft_thickness);
+        let firm =
+            select(1.0, smoothstep(0.0, view.soft_thickness, spot.thickness), spot.thickness < view.soft_thickness);
         let passed = mix(vec3f(1.0), body.passed * (1.0 - fresnel_of(uv, spot)), firm);
         let least = min(min(passed.r, passed.g), passed.b);
         let alpha = max(1.0 - (1.0 - spot.behind.a) * least, 0.05);

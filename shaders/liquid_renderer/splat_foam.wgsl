@@ -32,9 +32,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let under = select(-1e9, (-point.z - surface) / view.radius, surface > 0.0);
     // Foam that lies on the surface spreads out.
     let spread = 1.0 - smoothstep(2.0, 4.0, abs(under));
-    let size = view.radius * (0.1 + (0.2 + 0.5 * spread) * foam.size * foam.size * foam.size) * f32(view.screen.y) / abs(span_at(-point.z).y);
+    let size = view.radius * (0.1 + (0.2 + 0.5 * spread) * foam.size * foam.size * foam.size) * f32(view.screen.y)
+        / abs(span_at(-point.z).y);
     let radius = clamp(size, 0.7, LARGEST);
-    let weight = saturate(2.0 * foam.life) * saturate(1.0 - under / SINKING) * mix(1.0, 0.7, foam.size) * min(size / 0.7, 1.0);
+    let weight = saturate(2.0 * foam.life) * saturate(1.0 - under / SINKING) * mix(1.0, 0.7, foam.size)
+        * min(size / 0.7, 1.0);
     let centre = uv * vec2f(view.screen);
     let first = max(vec2i(centre - radius), vec2i(0));
     let last = min(vec2i(centre + radius), vec2i(view.screen) - 1);

@@ -1,8 +1,8 @@
 // Puts the 2D obstacles and forces on a liquid's grid, and reads it for the sensors. They are described as for the ink.
 //
 // `now.step` is the job. For SOLIDS, `a` and `b` name the bins of the obstacles and of the resting terrain, as in
-// place_solids.wgsl. For FORCES, `a` names their bins and `b` is a seed. For SENSORS, each workgroup reads one, from the
-// sensor `a` on, into the report from the word `b` on.
+// place_solids.wgsl. For FORCES, `a` names their bins and `b` is a seed. For SENSORS, each workgroup reads one,
+// from the sensor `a` on, into the report from the word `b` on.
 
 import package::ink::lib::input::{
     FORCE_DIRECTION, FORCE_PATH, FORCE_RADIAL, FORCE_TEXTURE, FORCE_TURBULENCE, Force, forces, now, outlines, sensors,
@@ -60,7 +60,8 @@ fn place_solids(cell: vec2i) {
     let cover = cover_of(now.a, cell);
     if cover.x > 0u && solid.w < 1.0 {
         let outline = outlines[cover.y];
-        let velocity = outline.velocity + transformed(outline.velocity_slope, (vec2f(cell) + 0.5) * now.cell - outline.centre);
+        let velocity =
+            outline.velocity + transformed(outline.velocity_slope, (vec2f(cell) + 0.5) * now.cell - outline.centre);
         let share = min(solid.w + f32(cover.x) / f32(SAMPLES), 1.0);
         solid = vec4f(velocity * now.per_cell, 0.0, share + 2.0 * f32(outline.body));
     }

@@ -126,7 +126,8 @@ fn distance_to(volume: Volume, point: vec3f) -> f32 {
         return above_heights(volume, p);
     }
     var farthest = -1e9;
-    for (var index = volume.first; index < volume.first + 4u * volume.counts.x && volume.kind == VOLUME_KIND_PLANES; index += 4u) {
+    for (var index = volume.first; index < volume.first + 4u * volume.counts.x
+        && volume.kind == VOLUME_KIND_PLANES; index += 4u) {
         let normal = point_at(index) / size;
         farthest = max(farthest, (dot(normal, p) - data[index + 3u]) / length(normal));
     }
@@ -155,7 +156,8 @@ fn mark_triangle(number: u32, index: u32, thread: u32) {
         let p = vec3f(cell) + 0.5;
         var far = abs(dot(p - a, normal));
         if far < 1.5 {
-            let sides = vec3f(dot(cross(b - a, p - a), normal), dot(cross(c - b, p - b), normal), dot(cross(a - c, p - c), normal));
+            let sides = vec3f(dot(cross(b - a, p - a), normal), dot(cross(c - b, p - b), normal),
+                dot(cross(a - c, p - c), normal));
             if any(sides <= vec3f(0.0)) {
                 far = min(distance_to_edge(p, a, b), min(distance_to_edge(p, b, c), distance_to_edge(p, c, a)));
             }
@@ -216,7 +218,8 @@ fn place_forces(cell: vec3i) {
     for (var n = task.range.x; n < task.range.y; n++) {
         let depth = -distance_to(volumes[n], vec3f(cell) + 0.5);
         if depth > 0.0 {
-            sum += volumes[n].push.w * smoothstep(0.0, volumes[n].softness, depth) * push_of(volumes[n], vec3f(cell) + 0.5);
+            sum += volumes[n].push.w * smoothstep(0.0, volumes[n].softness, depth)
+                * push_of(volumes[n], vec3f(cell) + 0.5);
         }
     }
     fields[place_of(PLANE_PUSH, cell)] = vec4f(sum, fields[place_of(PLANE_PUSH, cell)].w);

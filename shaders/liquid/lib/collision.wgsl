@@ -57,7 +57,8 @@ fn rebound(motion: ptr<function, Motion>) -> bool {
 fn boxed(moved: Motion) -> Motion {
     var motion = moved;
     if rules.has_walls != 0u {
-        motion.position = clamp(moved.position, vec3f(1.0 + WALL_GAP), max(vec3f(rules.cells) - 1.0 - WALL_GAP, vec3f(1.0 + WALL_GAP))) * live();
+        motion.position = clamp(moved.position, vec3f(1.0 + WALL_GAP),
+            max(vec3f(rules.cells) - 1.0 - WALL_GAP, vec3f(1.0 + WALL_GAP))) * live();
         let inwards = motion.position - moved.position;
         motion.velocity = select(moved.velocity, vec3f(0.0), inwards * moved.velocity < vec3f(0.0));
     }

@@ -82,7 +82,8 @@ fn plane_at(plane: i32, point: vec3f) -> vec4f {
     let place = (point - 0.5) * live();
     var sum = vec4f(0.0);
     for (var n = 0; n < corners(); n++) {
-        sum += corner_weight(corner_of(n), fract(place)).x * fields[place_of(plane, vec3i(floor(place)) + corner_of(n))];
+        sum += corner_weight(corner_of(n), fract(place)).x
+            * fields[place_of(plane, vec3i(floor(place)) + corner_of(n))];
     }
     return sum;
 }

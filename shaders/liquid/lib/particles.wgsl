@@ -47,7 +47,8 @@ fn range_of(plane: i32, cell: vec3i) -> i32 {
 
 // The first of a cell's sorted particles, and the one after its last.
 fn particles_in(cell: vec3i) -> vec2u {
-    return atomicLoad(&ranges[range_of(RANGE_START, cell)]) + vec2u(0u, atomicLoad(&ranges[range_of(RANGE_LENGTH, cell)]));
+    return atomicLoad(&ranges[range_of(RANGE_START, cell)])
+        + vec2u(0u, atomicLoad(&ranges[range_of(RANGE_LENGTH, cell)]));
 }
 
 fn is_gone(particle: Particle) -> bool {

@@ -78,7 +78,8 @@ struct Source {
     color: u32,
     velocity: vec3f,
     mode: u32,
-    // How many particles it had poured before this frame, as a whole number and a fraction, and how many it adds a step.
+    // How many particles it had poured before this frame, as a whole number and a fraction, and how many it adds
+    // a step.
     poured: u32,
     owed: f32,
     per_step: f32,

@@ -106,7 +106,8 @@ void fragment() {
 	vec2 shift = terms.x * cover * (ripple - wide) / sizes.xy;
 	shift = inverse(mat2(dFdx(UV), dFdy(UV))) * shift;
 	vec3 behind = textureLod(screen, SCREEN_UV, 0.0).rgb;
-	vec3 wanted = COLOR.rgb + (1.0 - opacity) * textureLod(screen, SCREEN_UV + mat2(dFdx(SCREEN_UV), dFdy(SCREEN_UV)) * shift, 0.0).rgb;
+	vec2 bent = SCREEN_UV + mat2(dFdx(SCREEN_UV), dFdy(SCREEN_UV)) * shift;
+	vec3 wanted = COLOR.rgb + (1.0 - opacity) * textureLod(screen, bent, 0.0).rgb;
 	// As much as can be of the background is left to blending, which a CanvasModulate does not darken twice.
 	vec3 most = wanted / max(behind, 1e-4);
 	float kept = min(1.0 - opacity, min(most.r, min(most.g, most.b)));
@@ -119,7 +120,8 @@ void fragment() {
 	COLOR.rgb = style_snap(COLOR.rgb, COLOR.a, threshold);
 	style_snapped = COLOR.rgb;
 	// Lights and shadows are read at the middle of the drawn pixel.
-	VERTEX += inverse(mat2(dFdx(style_world) / dFdx(VERTEX.x), dFdy(style_world) / dFdy(VERTEX.y))) * (centre - style_world);
+	mat2 to_world = mat2(dFdx(style_world) / dFdx(VERTEX.x), dFdy(style_world) / dFdy(VERTEX.y));
+	VERTEX += inverse(to_world) * (centre - style_world);
 	LIGHT_VERTEX.xy = VERTEX;
 	SHADOW_VERTEX = VERTEX;
 #endif
