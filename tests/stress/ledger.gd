@@ -32,7 +32,9 @@ const SCENE_FAULTS: Array[String] = [
 ## The wordings of warnings about the project, each of which may come once.
 const NO_LIQUID: String = "FluidRenderer3D needs the Forward+ or Mobile renderer"
 const NO_SOLVER: String = "FluidLiquid3D needs the Forward+ or Mobile renderer"
-const PROJECT_FAULTS: Array[String] = [NO_LIQUID, NO_SOLVER, "shows no particles under the Compatibility renderer"]
+const PROJECT_FAULTS: Array[String] = [
+	NO_LIQUID, NO_SOLVER, "shows no particles under the Compatibility renderer"
+]
 
 ## How the add-on's messages begin.
 var sources: Array[String] = [NO_LIQUID, NO_SOLVER]

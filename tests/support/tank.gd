@@ -1,6 +1,8 @@
 class_name Tank
 extends SubViewport
-## A small liquid in 2D or 3D, in a world of its own. Tests give it cells, with y up from the box's low left corner.
+## A small liquid in 2D or 3D, in a world of its own.
+##
+## Tests give it cells, with y up from the box's low left corner.
 
 const CELLS := Vector2(24, 16)
 ## The cells of a 3D one along z.

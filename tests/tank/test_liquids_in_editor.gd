@@ -45,4 +45,5 @@ func test_liquids_are_previewed_and_given_a_preset() -> void:
 
 
 func _button(root: Node, text: String) -> Button:
-	return root.find_children("*", "Button", true, false).filter(func(it: Button) -> bool: return it.text == text)[0]
+	var buttons := root.find_children("*", "Button", true, false)
+	return buttons.filter(func(it: Button) -> bool: return it.text == text)[0]

@@ -79,7 +79,6 @@ impl FluidStain2D {
 
     /// Draws its memory in this very frame, which `queue_redraw` would be too late for.
     pub(super) fn show_memory(&mut self) {
-        RenderingServer::singleton().canvas_item_clear(self.base().get_canvas_item());
         self.draw_coat();
         // What a script's `_draw` drew was cleared too.
         self.base_mut().queue_redraw();
@@ -88,6 +87,8 @@ impl FluidStain2D {
     /// The ink's material draws it, with settings that change nothing.
     fn draw_coat(&mut self) {
         let (mut server, item) = (RenderingServer::singleton(), self.base().get_canvas_item());
+        // Godot only clears what was drawn through the node.
+        server.canvas_item_clear(item);
         let Some((memory, viewport)) = self.state.memory.as_ref().zip(self.base().get_viewport()) else {
             if let Some(_old) = self.drawn.take() {
                 server.canvas_item_set_material(

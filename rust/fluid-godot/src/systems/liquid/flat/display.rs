@@ -45,7 +45,6 @@ impl FluidLiquid2D {
             view
         };
         let _old = std::mem::replace(&mut self.display.shown, pictures.map(|ids| (ids[0], ids.map(view))));
-        RenderingServer::singleton().canvas_item_clear(self.base().get_canvas_item());
         self.draw_liquid();
         // What a script's `_draw` drew was cleared too.
         self.base_mut().queue_redraw();
@@ -54,6 +53,8 @@ impl FluidLiquid2D {
     pub(super) fn draw_liquid(&mut self) {
         let (mut server, this) = (RenderingServer::singleton(), self.to_gd().upcast::<CanvasItem>());
         let (item, users) = (this.get_canvas_item(), users_material(&this).map(|it| it.get_rid()));
+        // Godot only clears what was drawn through the node.
+        server.canvas_item_clear(item);
         let layout = self.tank.simulation().map(|it| it.memory().layout);
         let (Some((_, [surface, colors])), Some(layout), Some(viewport)) =
             (&self.display.shown, layout, this.get_viewport())

@@ -61,7 +61,7 @@ liquid_class! {
         /// Its colour and opacity, where no emitter has given it another colour.
         #[export_group(name = "Look")]
         #[export]
-        color: Color = Color::from_rgba(0.16, 0.62, 0.92, 0.62) => Each(0.0..=1.0);
+        color: Color = Color::from_rgba(0.16, 0.62, 0.92, 0.8) => Each(0.0..=1.0);
         /// What its colour is multiplied by from 200 pixels under the surface on. The alpha adds to its opacity there.
         #[export]
         depth_color: Color = Color::from_rgba(0.2, 0.36, 0.6, 0.6) => Each(0.0..=1.0);
