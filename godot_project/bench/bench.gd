@@ -42,6 +42,7 @@ const LEVELS: Dictionary[String, Dictionary] = {
 const SYSTEMS: Dictionary[String, GDScript] = {
 	"liquid": preload("res://bench/liquid.gd"),
 	"solver": preload("res://bench/solver.gd"),
+	"volume": preload("res://bench/volume.gd"),
 	"particles": preload("res://bench/particles.gd"),
 	"weather": preload("res://bench/weather.gd"),
 }

@@ -1,20 +1,15 @@
 extends VfxParticleSystem3D
-## Lights the ground with each blast, and sets off the next when the last particle is gone.
+## Sets off the next blast every few seconds.
 
-const FLASH_ENERGY: float = 14.0
-const FLASH_SECONDS: float = 0.9
+const PERIOD: float = 7.0
 
-@onready var _flash: OmniLight3D = $Flash
+@onready var _charge: FluidVolumeEmitter3D = $Cloud/Charge
 
 
 func _ready() -> void:
-	finished.connect(_detonate)
-	_detonate()
+	create_tween().set_loops().tween_callback(_detonate).set_delay(PERIOD)
 
 
 func _detonate() -> void:
 	play()
-	_flash.light_energy = FLASH_ENERGY
-	create_tween().set_ease(Tween.EASE_OUT).set_trans(Tween.TRANS_QUAD).tween_property(
-		_flash, "light_energy", 0.0, FLASH_SECONDS
-	)
+	_charge.restart()

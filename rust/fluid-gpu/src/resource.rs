@@ -103,6 +103,11 @@ impl Id {
         let BindingKind::Texture(dimension) = binding.kind else {
             panic!("{} samples nothing", binding.name)
         };
+        Self::transparent_in(dimension)
+    }
+
+    /// The same for any dimension.
+    pub fn transparent_in(dimension: Dimension) -> Self {
         Self(2 * dimension as u64)
     }
 

@@ -9,11 +9,15 @@ pub const FAMILIES: &[(&str, &[Entry])] = &[
     ("ink", INK),
     // What ink leaves behind.
     ("stain", STAIN),
+    // What every system needs to meet 3D obstacles.
+    ("space", &[("Mark", "mark", &[])]),
     // The liquid solver, and what puts the scene on its grid.
     ("liquid", LIQUID),
     ("liquid_world", LIQUID_WORLD),
     // The 3D liquid's surface.
     ("liquid_renderer", LIQUID_RENDERER),
+    // Smoke and fire in 3D: its solver, and its drawing.
+    ("volume", VOLUME),
     // The 3D particles.
     ("particles", PARTICLES),
     // What the runners need for themselves, and for their tests.
@@ -141,6 +145,28 @@ const LIQUID: &[Entry] = &[
     ("Survey3d", "survey", &["three"]),
     ("Foam3d", "foam", &["three"]),
     ("Weigh3d", "weigh", &["three"]),
+];
+
+const VOLUME: &[Entry] = &[
+    ("Eddies", "eddies", &[]),
+    ("Resample", "resample", &[]),
+    ("Ground", "ground", &[]),
+    ("ListBricks", "list_bricks", &[]),
+    ("PlaceSolids", "place_solids", &[]),
+    ("AdvectFlow", "advect_flow", &[]),
+    ("AdvectSmoke", "advect_smoke", &[]),
+    ("AdvectTint", "advect_tint", &[]),
+    ("Divergence", "divergence", &[]),
+    ("Survey", "survey", &[]),
+    ("Export", "export_fields", &[]),
+    ("Coarsen", "coarsen", &[]),
+    ("Relax", "relax", &[]),
+    ("Project", "project", &[]),
+    ("Sense", "sense", &[]),
+    ("Light", "light", &[]),
+    ("Depth", "depth", &[]),
+    ("DepthOfSamples", "depth", &["multisampled"]),
+    ("March", "march", &[]),
 ];
 
 const LIQUID_WORLD: &[Entry] = &[("Flat", "flat", &[]), ("Space", "space", &[])];

@@ -161,6 +161,16 @@ pub mod liquid_world {
     include!(concat!(env!("OUT_DIR"), "/liquid_world.rs"));
 }
 
+/// The shapes of 3D obstacles, forces and sensors.
+pub mod space {
+    include!(concat!(env!("OUT_DIR"), "/space.rs"));
+}
+
+/// Smoke and fire in 3D.
+pub mod volume {
+    include!(concat!(env!("OUT_DIR"), "/volume.rs"));
+}
+
 /// The 3D liquid's surface.
 pub mod liquid_renderer {
     include!(concat!(env!("OUT_DIR"), "/liquid_renderer.rs"));
@@ -189,6 +199,8 @@ pub fn programs() -> impl Iterator<Item = &'static Program> {
         liquid::PROGRAMS,
         liquid_world::PROGRAMS,
         liquid_renderer::PROGRAMS,
+        space::PROGRAMS,
+        volume::PROGRAMS,
         particles::PROGRAMS,
         runner::PROGRAMS,
     ]

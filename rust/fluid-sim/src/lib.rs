@@ -6,7 +6,9 @@ pub mod ink;
 pub mod liquid;
 pub mod liquid_renderer;
 pub mod particles;
+pub mod space;
 pub mod stain;
+pub mod volume;
 
 /// A seed that nothing else has. It leaves Godot's generator alone, whose sequence a game may rely on.
 pub fn fresh_seed() -> u32 {

@@ -25,6 +25,10 @@ const SHAPE_CONE: u32 = 4;
 const SHAPE_CIRCLE: u32 = 5;
 const SHAPE_HEMISPHERE: u32 = 6;
 
+// The bits of `has_flow`.
+const HAS_PLANE: u32 = 1;
+const HAS_AIR: u32 = 2;
+
 // The most runs of births in one step. Only a step that catches up has more than one.
 const RUNS: u32 = 4;
 
@@ -103,6 +107,9 @@ struct Step {
     // It comes back with the live count.
     number: u32,
 
+    // From a position to a volume's flow, and from that flow to the acceleration.
+    to_air: mat4x4f,
+    air_pull: mat4x4f,
     // Read them from `steps`: indexing them in `now` would keep that out of the registers.
     runs: array<BirthRun, RUNS>,
 }

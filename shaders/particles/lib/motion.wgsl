@@ -1,6 +1,6 @@
 // Moves particles by the exact solution of v' = acceleration - drag * v, so the frame rate does not show.
 
-import package::particles::lib::input::{Life, Particle, age_of, is_alive, lives, now, particles};
+import package::particles::lib::input::{HAS_AIR, HAS_PLANE, Life, Particle, age_of, is_alive, lives, now, particles};
 import package::particles::lib::birth::give_birth;
 
 // The flow is taken as even over a step of at most this many seconds, in at most so many steps.
@@ -15,6 +15,7 @@ const EPSILON: f32 = 1.0 / 8388608.0;
 
 @group(3) @binding(0) var flow: texture_2d<f32>;
 @group(3) @binding(1) var bilinear: sampler;
+@group(3) @binding(2) var air: texture_3d<f32>;
 
 fn fly(particle: Particle, acceleration: vec3f, time: f32) -> Particle {
     let x = now.drag * time;
@@ -39,6 +40,19 @@ fn pull_of_flow(from_corner: vec3f) -> vec3f {
     return select(vec3f(0.0), now.flow_x * velocity.x + now.flow_y * velocity.y, inside);
 }
 
+fn pull_at(position: vec3f) -> vec3f {
+    var pull = now.gravity;
+    if (now.has_flow & HAS_PLANE) != 0u {
+        pull += pull_of_flow(position - now.flow_corner);
+    }
+    if (now.has_flow & HAS_AIR) != 0u {
+        let place = (now.to_air * vec4f(position, 1.0)).xyz;
+        let velocity = textureSampleLevel(air, bilinear, place, 0.0).xyz * f32(all(place == saturate(place)));
+        pull += (now.air_pull * vec4f(velocity, 0.0)).xyz;
+    }
+    return pull;
+}
+
 // An emitter may leave particles far behind the anchor. At 8 km floats are 1 mm apart, and a slow one's way would be
 // rounded off in every step. So it is rounded up or down to whole gaps, by an ordered dither that keeps its mean.
 fn dithered_sum(position: vec3f, way: vec3f, slot: u32) -> vec3f {
@@ -57,10 +71,9 @@ fn travel(start: Particle, time: f32, slot: u32) -> Particle {
     } else {
         // The midpoint rule: with the flow at its start, a step would spiral out of every vortex.
         let count = clamp(ceil(time / FLOW_STEP), 1.0, MAX_FLOW_STEPS);
-        let from_corner = start.position - now.flow_corner;
         for (var done = 0.0; done < count; done += 1.0) {
             let middle = particle.position + particle.velocity * (0.5 * time / count);
-            particle = fly(particle, now.gravity + pull_of_flow(from_corner + middle), time / count);
+            particle = fly(particle, pull_at(start.position + middle), time / count);
         }
     }
     particle.position = dithered_sum(start.position, particle.position, slot);

@@ -54,3 +54,13 @@ pub fn flat_mat4(Affine2 { matrix2, translation }: Affine2) -> glam::Mat4 {
         (translation, 0.0, 1.0).into(),
     )
 }
+
+/// An sRGB colour as linear light.
+pub fn linear(color: Color) -> Vec3 {
+    vec4(color.srgb_to_linear()).truncate()
+}
+
+pub fn transform3d(matrix: glam::Mat4) -> Transform3D {
+    let [x, y, z, origin] = [0, 1, 2, 3].map(|column| vector3(matrix.col(column).truncate()));
+    Transform3D::new(Basis::from_cols(x, y, z), origin)
+}

@@ -24,3 +24,9 @@ pub fn arc(centre: Vector3, a: Vector3, b: Vector3, turns: f32) -> impl Iterator
     };
     (0..PIECES).map(move |piece| [piece, piece + 1].map(point))
 }
+
+/// Three rings around the origin.
+pub fn sphere(radius: f32) -> impl Iterator<Item = [Vector3; 2]> {
+    let [x, y, z] = Basis::from_scale(Vector3::splat(radius)).to_cols();
+    [(x, y), (y, z), (z, x)].into_iter().flat_map(|(a, b)| arc(Vector3::ZERO, a, b, 1.0))
+}

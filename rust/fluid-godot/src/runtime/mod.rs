@@ -3,8 +3,11 @@
 pub mod clock;
 mod compositor;
 mod frame;
+pub mod pace;
 pub mod preview;
 mod profiler;
+mod roll;
+pub mod rounds;
 pub mod state;
 mod view;
 mod viewport_order;
@@ -17,7 +20,8 @@ use godot::prelude::*;
 
 pub use self::compositor::Compositor;
 pub use self::frame::{Frame, is_drawn, shows_late, start};
-pub use self::view::{Eye, View};
+pub use self::roll::{Listed, Roll};
+pub use self::view::View;
 pub use self::viewport_order::{MIN_VIEWPORT_SIZE, ReadViewport, draw_once_before};
 use crate::gpu::Kernels;
 

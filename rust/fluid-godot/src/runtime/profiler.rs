@@ -47,7 +47,8 @@ impl FluidProfiler {
     /// `fluid_fx:end`, and `fluid_fx:` with the name of the pass that has just ended. The passes of
     /// 3D particles lie between `vfx_particles:begin` and `vfx_particles:end`, and those of a view's liquids
     /// between `fluid_fx:liquid_begin` and `fluid_fx:liquid_end`. A liquid's solver runs between
-    /// `fluid_fx:solver_begin` and `fluid_fx:solver_end`.
+    /// `fluid_fx:solver_begin` and `fluid_fx:solver_end`. Volumes are simulated between `fluid_fx:volume_begin` and
+    /// `fluid_fx:volume_end`, and drawn between `fluid_fx:smoke_begin` and `fluid_fx:smoke_end`.
     #[func]
     fn set_timestamps(level: i64) {
         gpu::set_timestamp_level(match level {

@@ -16,7 +16,7 @@ const MAGIC: [u8; 8] = *b"FluidFX\0";
 const VERSION: u16 = 1;
 const CHECKSUM_BYTES: usize = 16;
 /// More than the largest simulation has.
-const MAX_BYTES: u32 = 1 << 29;
+const MAX_BYTES: u32 = 1 << 30;
 
 /// Whose state it is. The values are part of the format.
 #[derive(Clone, Copy)]
@@ -25,6 +25,7 @@ pub enum Kind {
     Stain = 2,
     Liquid2D = 3,
     Liquid3D = 4,
+    Volume = 5,
 }
 
 #[repr(C)]
@@ -39,7 +40,7 @@ struct Header {
 
 /// All that a fluid or a stain holds at one moment, for a saved game.
 ///
-/// Get one from `get_state()` of a [FluidSimulationController], a [FluidStain2D] or a liquid, and give it to
+/// Get one from `get_state()` of a [FluidSimulationController], a [FluidStain2D], a liquid or a volume, and give it to
 /// `set_state()` of a node of the same class, in this run or a later one. It holds none of the node's properties.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]

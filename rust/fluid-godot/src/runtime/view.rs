@@ -1,7 +1,8 @@
 //! The buffers and cameras of the viewport that Godot is drawing.
 
 use fluid_gpu::{Recording, Resource};
-use glam::{Mat4, UVec2, Vec4};
+use fluid_sim::liquid_renderer::Camera;
+use glam::{Mat4, UVec2, Vec3, Vec4};
 use godot::classes::rendering_device::{DataFormat, TextureSamples, TextureUsageBits};
 use godot::classes::{RenderData, RenderSceneBuffersRd, RenderSceneData, RenderingServer};
 use godot::obj::EngineBitfield;
@@ -45,6 +46,17 @@ impl View {
         let scene = data.get_render_scene_data()?;
         let from_world = mat4(scene.get_cam_transform()).inverse();
         Some(Self { target: buffers.get_render_target(), buffers, scene, from_world })
+    }
+
+    /// Tells one camera and picture from another. A material that reads what was drawn for it works out the same.
+    pub fn stamp(&self, eye: &Eye) -> Vec4 {
+        let camera = self.from_world.inverse();
+        camera.w_axis.with_w(camera.z_axis.truncate().dot(Vec3::new(0.1, 0.2, 0.3)) + eye.size.x as f32)
+    }
+
+    pub fn camera(&self, eye: &Eye) -> Camera {
+        let Eye { projection, size, samples, white, .. } = *eye;
+        Camera { from_world: self.from_world, projection, screen: size, samples, white }
     }
 
     /// Runs what `record` records. Each call can use the transient memory of the one before.

@@ -1,17 +1,31 @@
 //! The cameras that a 3D effect is culled, sorted and blended for.
 
 use fluid_sim::particles::{Bounds, View};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, UVec2, Vec3};
 use godot::classes::camera_3d::ProjectionType;
 use godot::classes::sub_viewport::UpdateMode;
-use godot::classes::{Camera3D, EditorInterface, Engine, SubViewport, Viewport, Window};
+use godot::classes::{Camera3D, EditorInterface, Engine, SubViewport, Viewport, Window, XrServer};
 use godot::prelude::*;
 
-use crate::base::convert::vec3;
+use crate::base::convert::{vec2, vec3};
 
 /// Every viewport of the tree that `node` is in. Godot keeps them in a group.
 pub fn viewports(node: &Node) -> Vec<Gd<Viewport>> {
     node.get_tree().get_nodes_in_group("_viewports").iter_shared().flat_map(Gd::try_cast).collect()
+}
+
+/// A map's sides are multiples of this, so that a window that is resized seldom needs a new one.
+const GRAIN: u32 = 64;
+
+/// The size of a map with a texel for each pixel that a viewport draws in 3D, with its eyes side by side.
+pub fn map_size(viewport: &Gd<Viewport>) -> UVec2 {
+    let headset = XrServer::singleton().get_primary_interface().filter(|_| viewport.is_using_xr());
+    let (size, eyes) = match headset {
+        Some(headset) => (headset.get_render_target_size(), headset.get_view_count()),
+        None => (viewport.get_texture().map_or(Vector2::ONE, |it| it.get_size()), 1),
+    };
+    let drawn = (vec2(size) * viewport.get_scaling_3d_scale()).ceil().as_uvec2() * UVec2::new(eyes, 1);
+    drawn.map(|side| side.max(1).next_multiple_of(GRAIN))
 }
 
 /// A viewport that has a camera.

@@ -1,6 +1,6 @@
 //! The shapes of one 3D obstacle, force or sensor, from its children or its source, and how they have moved.
 
-use fluid_sim::liquid::Shape;
+use fluid_sim::space::Shape;
 use glam::{Mat4, UVec2, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject3D, CollisionShape3D, ConcavePolygonShape3D,
@@ -44,7 +44,7 @@ fn points(array: &PackedVector3Array) -> Vec<Vec3> {
     array.as_slice().iter().copied().map(vec3).collect()
 }
 
-fn shape_of(resource: Gd<Resource>) -> Option<Shape> {
+pub fn shape_of(resource: Gd<Resource>) -> Option<Shape> {
     match_class! { resource,
         it @ BoxShape3D => Some(Shape::cuboid(vec3(it.get_size()))),
         it @ SphereShape3D => Some(Shape::capsule(it.get_radius(), 0.0)),

@@ -8,6 +8,7 @@ pub mod forms_3d;
 pub mod held;
 pub mod immersion;
 pub mod lights;
+pub mod mirror;
 pub mod pictures;
 pub mod reads;
 
@@ -28,6 +29,7 @@ pub struct Scene {
     owners: RefCell<Vec<(TextureId, held::Owner)>>,
     /// The viewports that are read in this frame.
     reads: RefCell<Vec<ReadViewport>>,
+    lights: lights::Watched,
     /// What is drawn in place of an Environment's own values, by that Environment.
     backdrops: RefCell<HashMap<InstanceId, environment::Backdrop>>,
 }

@@ -4,6 +4,7 @@ pub mod ink;
 pub mod liquid;
 mod liquid_renderer;
 pub mod particles;
+pub mod volume;
 mod weather;
 pub mod world_3d;
 
@@ -16,9 +17,12 @@ pub fn register() {
     runtime::register::<liquid::Liquids>();
     runtime::register::<liquid::SpaceKernels>();
     runtime::register::<ink::Ink>();
-    // They ride the flow that the ink has just recorded.
+    runtime::register::<volume::Volumes>();
+    // They ride the flow that the ink and the volumes have just recorded.
     runtime::register::<particles::Particles>();
     runtime::register::<weather::Weather>();
     // It reflects the sky as the weather has left it.
     runtime::register::<liquid_renderer::LiquidRenderer>();
+    // It ends its rays at the liquids.
+    runtime::register::<volume::VolumeRenderer>();
 }

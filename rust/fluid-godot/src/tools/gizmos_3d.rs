@@ -11,9 +11,10 @@ use godot::prelude::*;
 
 use crate::systems::liquid::{FluidLiquid3D, FluidLiquidEmitter3D};
 use crate::systems::particles::{VfxParticleEmitter3D, VfxParticleSystem3D};
+use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 
-const CLASSES: [&str; 4] =
-    ["VfxParticleEmitter3D", "VfxParticleSystem3D", "FluidLiquid3D", "FluidLiquidEmitter3D"];
+const CLASSES: [&str; 6] =
+    ["VfxParticleEmitter3D", "VfxParticleSystem3D", "FluidLiquid3D", "FluidLiquidEmitter3D", "FluidVolume3D", "FluidVolumeEmitter3D"];
 const SHAPE_COLOR: Color = Color::from_rgb(1.0, 0.45, 0.7);
 const PLANE_COLOR: Color = Color::from_rgb(0.35, 0.7, 1.0);
 const BOUNDS_COLOR: Color = Color::ORANGE;
@@ -28,6 +29,8 @@ fn outlines_of(node: &Gd<Node3D>) -> Option<Outlines> {
         it @ VfxParticleSystem3D => Some(vec![(BOUNDS_COLOR, it.bind().outline_of_bounds())]),
         it @ FluidLiquid3D => Some(vec![(PLANE_COLOR, it.bind().outline())]),
         it @ FluidLiquidEmitter3D => Some(vec![(SHAPE_COLOR, it.bind().outline())]),
+        it @ FluidVolume3D => Some(vec![(PLANE_COLOR, it.bind().outline())]),
+        it @ FluidVolumeEmitter3D => Some(vec![(SHAPE_COLOR, it.bind().outline())]),
         _ => None,
     }
 }
@@ -37,7 +40,7 @@ fn outlined_nodes() -> Vec<(Gd<Node3D>, Outlines)> {
     let selected = EditorInterface::singleton().get_selection().map(|it| it.get_selected_nodes());
     let mut outlined: Vec<(Gd<Node3D>, Outlines)> = Vec::new();
     for node in selected.unwrap_or_default().iter_shared() {
-        let children = if node.is_class("VfxParticleSystem3D") || node.is_class("FluidLiquid3D") {
+        let children = if CLASSES.into_iter().any(|class| node.is_class(class)) {
             node.get_children()
         } else {
             Array::new()

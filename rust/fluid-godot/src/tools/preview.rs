@@ -15,6 +15,7 @@ use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::effect::FluidEffectNode;
 use crate::systems::ink::stain::FluidStain2D;
 use crate::systems::liquid::{FluidLiquid2D, FluidLiquid3D, FluidLiquidEmitter2D, FluidLiquidEmitter3D};
+use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 
 /// The seconds between the end of the longest timed brush and the replay: a default ink is gone by then.
 const REST: f64 = 2.0;
@@ -159,7 +160,7 @@ impl IEditorPlugin for FluidEditorPreview {
     fn process(&mut self, delta: f64) {
         let nodes = edited_nodes();
         let has_fluid = nodes.iter().any(|node| {
-            ["FluidSimulationController", "FluidLiquid2D", "FluidLiquid3D", "VfxWeather"]
+            ["FluidSimulationController", "FluidLiquid2D", "FluidLiquid3D", "FluidVolume3D", "VfxWeather"]
                 .into_iter()
                 .any(|class| node.is_class(class))
         });
@@ -167,13 +168,12 @@ impl IEditorPlugin for FluidEditorPreview {
         if preview::current().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
             self._stop();
         }
-        self.follow_view(nodes.iter().any(|node| node.is_class("FluidLiquid3D")));
+        self.follow_view(nodes.iter().any(|node| node.is_class("FluidLiquid3D") || node.is_class("FluidVolume3D")));
         let Some(Controls { bar, view, motion, timeline, clock, .. }) = &mut self.controls else { return };
         bar.set_visible(has_fluid);
         // The toolbar is out of sight while another main screen is shown.
         let plays = self.playing && bar.is_visible_in_tree();
-        let brushes = nodes.into_iter().flat_map(Gd::try_cast::<FluidBrushNode>);
-        let longest = brushes.map(|brush| brush.bind().emission_time()).fold(0.0, f64::max);
+        let longest = nodes.into_iter().map(lasts).fold(0.0, f64::max);
         let sought = self.sought.take().inspect(|moment| seek(*moment, longest + REST));
         change_state(|preview| {
             let delta = if plays { delta.min(fluid_sim::ink::LONGEST_FRAME.into()) } else { 0.0 };
@@ -234,6 +234,15 @@ impl FluidEditorPreview {
     }
 }
 
+/// The seconds for which a node emits once, and those by which its smoke outlasts the usual rest.
+fn lasts(node: Gd<Node>) -> f64 {
+    match_class! { node,
+        it @ FluidBrushNode => it.bind().emission_time(),
+        it @ FluidVolumeEmitter3D => Some(it.bind().emission_time()).filter(|time| *time > 0.0).map_or(0.0, |time| time + 2.0 * REST),
+        _ => 0.0,
+    }
+}
+
 fn set_icon(button: &mut Gd<Button>, name: &str) {
     let theme = EditorInterface::singleton().get_editor_theme();
     button.set_button_icon(theme.and_then(|theme| theme.get_icon(name, "EditorIcons")).as_ref());
@@ -274,6 +283,7 @@ fn seek(moment: f64, round_length: f64) {
     for _ in 0..((moment - if goes_on { time } else { 0.0 }) / TIMELINE.1).round() as u32 {
         change_state(|preview| preview.advance(TIMELINE.1, round_length));
         crate::systems::liquid::run_previewed_frame();
+        crate::systems::volume::run_previewed_frame();
         crate::systems::ink::run_previewed_frame();
     }
     change_state(|preview| preview.is_even = true);
@@ -291,6 +301,8 @@ fn rejoin() {
             mut it @ FluidLiquid3D => it.bind_mut().rejoin(),
             mut it @ FluidLiquidEmitter2D => it.bind_mut().rejoin(),
             mut it @ FluidLiquidEmitter3D => it.bind_mut().rejoin(),
+            mut it @ FluidVolume3D => it.bind_mut().rejoin(),
+            mut it @ FluidVolumeEmitter3D => it.bind_mut().rejoin(),
             mut it @ GroupNoiseCaptureViewport => it.bind_mut().rejoin(),
         }
     }

@@ -10,7 +10,8 @@ use fluid_shaders::liquid_world::shared::{JOB_FORCES, JOB_SENSORS, JOB_SOLIDS, S
 use glam::{Affine2, UVec3, Vec2};
 
 use super::passes::Passes;
-use super::scene::{STILL, TURBULENCE_PACE};
+use super::scene::STILL;
+use crate::space::turbulence_phase;
 use super::{Body, Scene, report};
 use crate::ink::{self, Area, Bins, ForceInput, Form, ObstacleInput, Outline, SensorInput, Sheet, Slots};
 
@@ -134,7 +135,7 @@ impl Scene for Flat {
 
     fn place_forces(&self, passes: &mut Passes, time: f64, seed: u32) {
         let groups = passes.layout().tiles(passes.layout().cells);
-        run(passes, (JOB_FORCES, (time * TURBULENCE_PACE % 1024.0) as f32), |sheet, bins| {
+        run(passes, (JOB_FORCES, turbulence_phase(time)), |sheet, bins| {
             self.forces.iter().for_each(|force| _ = force.write(sheet, bins));
             (bins.write(sheet.frame), seed, groups)
         });

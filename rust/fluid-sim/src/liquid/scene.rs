@@ -2,25 +2,11 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
-
+use super::Body;
 use super::passes::Passes;
 
 /// An obstacle that stays within this many cells of its place lets the liquid sleep.
 pub(super) const STILL: f32 = 0.1;
-/// The phase of a turbulent force grows by this each second.
-pub(super) const TURBULENCE_PACE: f64 = 0.8;
-
-/// A rigid body that the liquid acts on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Body {
-    /// Names it in the report.
-    pub key: u64,
-    /// Of its mass.
-    pub centre: Vec3,
-    /// About how far it reaches from there.
-    pub radius: f32,
-}
 
 /// All that a liquid meets in one frame.
 pub trait Scene: Clone + Default + PartialEq {

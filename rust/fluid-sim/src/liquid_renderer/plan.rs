@@ -6,7 +6,8 @@ use fluid_shaders::liquid_renderer::shared::{self, Call, Ellipsoid, View};
 use glam::{IVec3, Mat4, UVec2, UVec3};
 
 use super::{Anisotropy, Blur, Camera, DepthFilter, Look, ParticleLayout, Thickness};
-use crate::liquid::{Simulation, Space};
+use crate::liquid::Simulation;
+use crate::space::Space;
 
 /// The particles of a liquid, on the GPU.
 #[derive(Clone, Copy)]

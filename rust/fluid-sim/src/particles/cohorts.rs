@@ -53,7 +53,7 @@ impl Flight {
             let coast = -(-drag * time).exp_m1() / drag;
             (coast, (time - coast) / drag)
         };
-        let (fall, gain) = (settings.gravity * push as f32, settings.gravity * coast as f32);
+        let (fall, gain) = (settings.acceleration() * push as f32, settings.acceleration() * coast as f32);
         Self { coast: coast as f32, kept: (-drag * time).exp() as f32, fall, gain }
     }
 }
@@ -142,15 +142,19 @@ impl Cohorts {
             }
         }
         self.0.retain(|cohort| cohort.last_death > now);
-        let Some(flow) = &settings.flow else { return };
-        // The flow can take a particle anywhere over its rectangle, and then fling it off an edge.
-        let [right, down] = flow.axes();
+        // A flow can take a particle anywhere over its rectangle or in its box, and then fling it off an edge.
         let coast = Flight::new(f64::from(settings.lifetime.y), settings).coast;
-        let fling = (right.abs() + down.abs()) * flow.max_speed * coast;
         for cohort in &mut self.0 {
-            let flow = Flow { corner: flow.corner - cohort.origin, ..*flow };
-            let reach = flow.swept_through(cohort.position).grown(fling);
-            cohort.carried = Some(cohort.carried.map_or(reach, |carried| carried.with(reach)));
+            let flat = settings.flow.map(|flow| {
+                let [right, down] = flow.axes();
+                let moved = Flow { corner: flow.corner - cohort.origin, ..flow };
+                moved.swept_through(cohort.position).grown((right.abs() + down.abs()) * flow.max_speed * coast)
+            });
+            let deep = settings.air.and_then(|air| air.flow).map(|(placed, _, max_speed)| {
+                let turned = Bounds { min: Vec3::ZERO, max: Vec3::ONE }.transformed(Mat3::from_mat4(placed));
+                turned.moved(placed.w_axis.truncate() - cohort.origin).grown(Vec3::splat(max_speed * coast))
+            });
+            cohort.carried = [cohort.carried, flat, deep].into_iter().flatten().reduce(Bounds::with);
         }
     }
 

@@ -1,7 +1,7 @@
 //! An emitter's running state.
 
-use fluid_shaders::particles::shared::{Step, TICKS_PER_SECOND};
-use glam::Vec3;
+use fluid_shaders::particles::shared::{HAS_AIR, HAS_PLANE, Step, TICKS_PER_SECOND};
+use glam::{Mat4, Vec3};
 
 use super::backlog::Backlog;
 use super::cohorts::Cohorts;
@@ -112,7 +112,10 @@ impl Emitter {
         let (key_shift, key_base) = view.key_range(self.bounds(settings).unwrap_or_default());
         let [flow_u, flow_v] = settings.flow.map_or([Vec3::ZERO; 2], |flow| flow.to_uv());
         let [flow_x, flow_y] = settings.flow.map_or([Vec3::ZERO; 2], |flow| flow.axes());
+        let air = settings.air.and_then(|air| air.flow);
         Step {
+            to_air: air.map_or(Mat4::ZERO, |it| (Mat4::from_translation(-anchor) * it.0).inverse()),
+            air_pull: air.map_or(Mat4::ZERO, |it| it.0 * Mat4::from_scale(settings.grip / it.1)),
             runs,
             anchor,
             last_anchor: std::mem::replace(&mut self.stepped_anchor, anchor) - anchor,
@@ -129,13 +132,13 @@ impl Emitter {
             spin: settings.spin,
             births: runs.iter().map(|run| run.count).sum(),
             handedness: frame.handedness(),
-            gravity: settings.gravity,
+            gravity: settings.acceleration(),
             drag: settings.drag(),
             flow_corner: settings.flow.map_or(Vec3::ZERO, |flow| flow.corner - anchor),
             flow_u,
             flow_v,
             flow_x: flow_x * settings.grip,
-            has_flow: settings.flow.is_some().into(),
+            has_flow: u32::from(settings.flow.is_some()) * HAS_PLANE + u32::from(air.is_some()) * HAS_AIR,
             flow_y: flow_y * settings.grip,
             delta: ticks as f32 / TICKS_PER_SECOND,
             start_color: settings.start_color,

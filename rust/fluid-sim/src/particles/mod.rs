@@ -17,5 +17,5 @@ pub use bounds::Bounds;
 pub use emitter::Emitter;
 pub use passes::{Buffers, Job, Layout, Tally, record};
 pub use pose::Pose;
-pub use settings::{Blend, Flow, MAX_LIFETIME, MAX_PARTICLES, Settings, Shape};
+pub use settings::{Air, Blend, Flow, MAX_LIFETIME, MAX_PARTICLES, Settings, Shape};
 pub use view::View;

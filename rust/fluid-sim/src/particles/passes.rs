@@ -93,6 +93,8 @@ pub struct Job {
     pub step: Step,
     /// The handle of the texture that carries the particles.
     pub flow: Option<u64>,
+    /// The flow of a volume that does.
+    pub air: Option<Id>,
     /// Where its live count goes.
     pub tally: Tally,
 }
@@ -105,6 +107,7 @@ impl Job {
             (1, _) => own.get(binding.binding as usize).map_or(instances, |id| *id).into(),
             (2, _) => draw_commands.into(),
             _ if binding.kind == BindingKind::Sampler => Resource::Sampler(AddressMode::Repeat),
+            _ if binding.name == "air" => self.air.unwrap_or(Id::transparent(binding)).into(),
             (_, Some(handle)) => Resource::Texture { handle, decodes_srgb: false },
             (_, None) => Id::transparent(binding).into(),
         }

@@ -1,7 +1,7 @@
 //! What an emitter is told in each frame.
 
 pub use fluid_shaders::particles::shared::Shape;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use super::Bounds;
 
@@ -47,6 +47,15 @@ pub struct Flow {
     pub max_speed: f32,
 }
 
+/// The air of a volume.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Air {
+    /// Its velocity everywhere.
+    pub wind: Vec3,
+    /// While it is stirred: the way from the unit cube of its flow to the world, that flow's cells, and its top speed.
+    pub flow: Option<(Mat4, Vec3, f32)>,
+}
+
 /// An emitter's settings. A `Vec2` is a range, from `x` to `y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
@@ -76,6 +85,7 @@ pub struct Settings {
     /// How quickly particles take on the air's velocity, per second. Without a flow the air is still.
     pub grip: f32,
     pub flow: Option<Flow>,
+    pub air: Option<Air>,
     /// `None` for billboards.
     pub mesh_scale: Option<f32>,
     /// How far a particle of size 1 reaches from its position.
@@ -84,6 +94,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Gravity, and the pull of the wind.
+    pub(crate) fn acceleration(&self) -> Vec3 {
+        self.gravity + self.air.map_or(Vec3::ZERO, |air| air.wind * self.grip)
+    }
+
     pub(crate) fn drag(&self) -> f32 {
         self.damping + self.grip
     }

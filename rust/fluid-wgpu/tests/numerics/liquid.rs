@@ -1,6 +1,7 @@
 //! The liquid solver against experiments and the laws of hydraulics, in 2D and in 3D.
 
 use fluid_sim::liquid::*;
+use fluid_sim::space::Space;
 use glam::{Vec2, Vec3};
 
 use crate::tank::{Blocks, FRAME, GRAVITY, Tank};

@@ -3,6 +3,7 @@
 //! Ignored tests are the long ones; `cargo xtask test --long` runs them.
 
 mod accuracy;
+mod chamber;
 mod commands;
 mod conservation;
 mod lab;
@@ -12,3 +13,4 @@ mod pressure;
 mod skipping;
 mod stability;
 mod tank;
+mod volume;

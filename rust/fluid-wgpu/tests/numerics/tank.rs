@@ -3,6 +3,7 @@
 use fluid_gpu::{Id, Runner as _};
 use fluid_sim::ink::{Form, ObstacleInput, Outline};
 use fluid_sim::liquid::*;
+use fluid_sim::space::*;
 use glam::{Affine2, Mat4, Vec2, Vec3, Vec4};
 
 use crate::lab::{run, runner};

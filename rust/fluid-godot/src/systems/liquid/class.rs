@@ -175,7 +175,7 @@ macro_rules! liquid_class {
                         max_steps: self.max_steps_per_frame as u32,
                         seed: self.seed as u32,
                     },
-                    timing: super::pace::Timing {
+                    timing: $crate::runtime::pace::Timing {
                         is_active: self.simulation_active,
                         ignores_time_scale: self.ignore_time_scale,
                         max_fps: self.max_fps,

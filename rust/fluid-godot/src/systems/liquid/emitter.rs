@@ -6,11 +6,13 @@ use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::prelude::*;
 
 use super::tank::Grid;
-use super::{Listed, system};
-use crate::base::convert::{affine, flat_mat4, mat4, vec2, vec3, vec4, vector3};
+use super::{listed, system};
+use crate::base::convert::{affine, flat_mat4, mat4, vec2, vec3, vec4};
 use crate::base::gizmo_lines::{GizmoLines, Handle, Pen};
-use crate::base::lines_3d::arc;
+use crate::base::lines_3d::sphere;
 use crate::base::properties::{Any, Choices, Each, FAR, LAYERS, checked_class};
+use crate::runtime::Listed;
+use crate::runtime::rounds::{Progress, Rounds};
 use crate::scene::drawn;
 
 /// An emitter that crosses this share of the box in one frame was put there, and leaves no trail.
@@ -33,11 +35,10 @@ pub struct Spout {
     round: u32,
 }
 
-/// What one liquid remembers of an emitter. Each has its own time.
+/// What one liquid remembers of an emitter.
 #[derive(Default)]
 pub struct Visit {
-    round: u32,
-    elapsed: f32,
+    progress: Progress,
     has_filled: bool,
     /// On the grid.
     centre: Option<Vec3>,
@@ -51,13 +52,12 @@ pub fn dye(color: Color) -> Vec4 {
 impl Visit {
     /// What the emitter does in the next `delta` seconds. If the liquid `is_restored`, it has been filled.
     pub fn emit(&mut self, spout: &Spout, grid: Grid, delta: f32, is_restored: bool) -> Option<Emitter> {
-        if self.round != spout.round {
-            *self = Self { round: spout.round, ..Self::default() };
+        if self.progress.enter(spout.round) {
+            (self.has_filled, self.centre) = (false, None);
         }
         let transform = grid.from_global * spout.transform;
         let (centre, fills) = (transform.w_axis.truncate(), spout.mode == SourceMode::Fill);
-        let left = if spout.duration > 0.0 && !fills { spout.duration - self.elapsed } else { f32::INFINITY };
-        self.elapsed += delta;
+        let left = self.progress.advance(if fills { 0.0 } else { spout.duration }, delta);
         self.has_filled |= is_restored;
         if left <= delta {
             system().finished.borrow_mut().push((spout.id, spout.round));
@@ -122,16 +122,15 @@ macro_rules! emitter_class {
 
             state {
                 listed: Option<Listed>,
-                /// Counts its starts, and whether the last has ended.
-                round: u32,
-                has_stopped: bool,
+                rounds: Rounds,
             }
 
             api {
                 /// Starts again: it fills once more, or pours or drains for a whole [member duration].
                 #[func]
                 fn restart(&mut self) {
-                    (self.emitting, self.has_stopped) = (true, true);
+                    self.emitting = true;
+                    self.rounds.update(true, true);
                     self.changed("emitting");
                 }
 
@@ -185,7 +184,7 @@ macro_rules! emitter_class {
             /// Starts or stops running, on entering the tree and with the editor's preview.
             pub fn rejoin(&mut self) {
                 self.listed = None;
-                self.listed = Listed::new(&self.to_gd().upcast(), |all| &all.emitters);
+                self.listed = listed(&self.to_gd().upcast(), |all| &all.emitters);
             }
 
             pub(super) fn spout(&self) -> Option<Spout> {
@@ -197,8 +196,6 @@ macro_rules! emitter_class {
                     self.diagnostics.report(&node, "transform", "not finite", message);
                     return None;
                 }
-                // The editor's preview repeats what has an end.
-                let repeats = crate::runtime::preview::state_for(&node).filter(|_| self.duration > 0.0);
                 Some(Spout {
                     id: node.instance_id(),
                     space,
@@ -208,19 +205,16 @@ macro_rules! emitter_class {
                     velocity: placed.transform_vector3(velocity).normalize_or_zero() * velocity.length(),
                     color: dye(self.color),
                     duration: self.duration as f32,
-                    round: self.round.wrapping_add(repeats.map_or(0, |preview| preview.round)),
+                    round: self.rounds.current(&node, self.duration),
                 })
             }
 
             fn end(&mut self, round: u32) -> bool {
-                let ends = self.emitting && self.round == round;
-                (self.emitting, self.has_stopped) = (self.emitting && !ends, self.has_stopped || ends);
-                ends
+                self.rounds.end(&mut self.emitting, round)
             }
 
             fn changed(&mut self, property: &str) {
-                let has_stopped = std::mem::replace(&mut self.has_stopped, !self.emitting);
-                self.round = self.round.wrapping_add((has_stopped || property == "mode").into());
+                self.rounds.update(self.emitting, property == "mode");
                 if self.listed.is_some() {
                     system().is_busy.set(true);
                 }
@@ -292,12 +286,8 @@ impl FluidLiquidEmitter3D {
 
     /// Its sphere and its velocity, in the world.
     pub fn outline(&self) -> Vec<[Vector3; 2]> {
-        let (placed, [x, y, z]) = (
-            self.base().get_global_transform(),
-            Basis::from_scale(vector3(Vec3::splat(self.radius as f32))).to_cols(),
-        );
-        let rings = [(x, y), (y, z), (z, x)].into_iter().flat_map(|(a, b)| arc(Vector3::ZERO, a, b, 1.0));
-        rings
+        let placed = self.base().get_global_transform();
+        sphere(self.radius as f32)
             .chain([[Vector3::ZERO, self.velocity * ARROW_SECONDS]])
             .map(|line| line.map(|end| placed * end))
             .collect()

@@ -4,7 +4,6 @@ mod bodies;
 mod class;
 mod emitter;
 mod flat;
-mod pace;
 mod space;
 mod tank;
 
@@ -21,7 +20,7 @@ pub use self::flat::FluidLiquid2D;
 pub use self::space::FluidLiquid3D;
 use self::tank::Liquid;
 use crate::gpu::{self, Kernels, Timing};
-use crate::runtime::{self, Frame, System};
+use crate::runtime::{self, Frame, Listed, Roll, System};
 use crate::scene::immersion::Wetting;
 use crate::systems::ink::guest;
 use crate::systems::ink::sensor::FluidSensorNode;
@@ -29,9 +28,8 @@ use crate::systems::world_3d::{self, FluidSensor3D};
 
 #[derive(Default)]
 pub struct Liquids {
-    /// The nodes that run, from the oldest on.
-    liquids: RefCell<BTreeSet<InstanceId>>,
-    emitters: RefCell<BTreeSet<InstanceId>>,
+    liquids: Roll,
+    emitters: Roll,
     is_busy: Cell<bool>,
     /// What the liquids have read for the sensors in this frame, and the sensors that had any in the last.
     wettings: RefCell<Vec<Wetting>>,
@@ -41,34 +39,12 @@ pub struct Liquids {
     has_simulated: Cell<bool>,
 }
 
-/// A liquid's or an emitter's place among those that run.
-struct Listed(InstanceId);
-
-impl Listed {
-    /// `None` in the editor, but for a preview or a bake.
-    fn new(node: &Gd<Node>, list: impl FnOnce(&Liquids) -> &RefCell<BTreeSet<InstanceId>>) -> Option<Self> {
-        (node.is_inside_tree() && runtime::clock::runs(node)).then_some(())?;
-        runtime::start(node);
-        list(&system()).borrow_mut().insert(node.instance_id());
-        system().is_busy.set(true);
-        Some(Self(node.instance_id()))
-    }
-}
-
-impl Drop for Listed {
-    fn drop(&mut self) {
-        for list in [&system().liquids, &system().emitters] {
-            list.borrow_mut().remove(&self.0);
-        }
-    }
+fn listed(node: &Gd<Node>, roll: impl FnOnce(&Liquids) -> &Roll) -> Option<Listed> {
+    roll(&system()).add(node).inspect(|_| system().is_busy.set(true))
 }
 
 fn system() -> std::rc::Rc<Liquids> {
     runtime::system()
-}
-
-fn nodes(list: &RefCell<BTreeSet<InstanceId>>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    list.borrow().clone().into_iter().flat_map(Gd::try_from_instance_id)
 }
 
 impl Liquids {
@@ -80,17 +56,17 @@ impl Liquids {
                 _ => None,
             }
         };
-        nodes(&self.emitters).filter_map(spout).collect()
+        self.emitters.nodes().filter_map(spout).collect()
     }
 
     fn run_frame(&self, recording: &mut Recording) {
         self.wettings.borrow_mut().clear();
         self.is_busy.set(false);
-        if self.liquids.borrow().is_empty() {
+        if self.liquids.is_empty() {
             return;
         }
         let spouts = self.spouts();
-        for node in nodes(&self.liquids) {
+        for node in self.liquids.nodes::<Node>() {
             match_class! { node,
                 mut it @ FluidLiquid2D => it.bind_mut().run_frame(recording, &spouts),
                 mut it @ FluidLiquid3D => it.bind_mut().run_frame(recording, &spouts),
@@ -130,11 +106,11 @@ impl System for Liquids {
     }
 
     fn is_watchful(&self) -> bool {
-        !self.liquids.borrow().is_empty()
+        !self.liquids.is_empty()
     }
 
     fn begin_tick(&self) {
-        for node in nodes(&self.liquids) {
+        for node in self.liquids.nodes::<Node>() {
             match_class! { node,
                 it @ FluidLiquid2D => bodies::carry(&*it.bind()),
                 it @ FluidLiquid3D => bodies::carry(&*it.bind()),
@@ -157,7 +133,8 @@ impl System for Liquids {
     }
 
     fn shut_down(&self) {
-        drop((self.liquids.take(), self.emitters.take()));
+        self.liquids.clear();
+        self.emitters.clear();
     }
 }
 
@@ -167,7 +144,7 @@ pub struct SpaceKernels;
 
 impl System for SpaceKernels {
     fn kernels(&self) -> (&'static [&'static str], Vec<&'static Kernels>) {
-        (&["FluidLiquid3D"], space::KERNELS.iter().chain([&super::liquid_renderer::KERNELS]).collect())
+        (&["FluidLiquid3D"], space::KERNELS.into_iter().chain([&super::liquid_renderer::KERNELS]).collect())
     }
 
     fn shut_down(&self) {}

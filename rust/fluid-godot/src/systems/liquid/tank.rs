@@ -8,16 +8,12 @@ use glam::{Mat4, Vec3, Vec4};
 use godot::prelude::*;
 
 use super::emitter::{Spout, Visit};
-use super::pace::{Pace, Timing};
-use super::{Listed, run_aside, system};
+use super::{listed, run_aside, system};
 use crate::base::diagnostics::{Diagnostics, path_in_scene, warn};
 use crate::gpu::{self, Allocation, Kernels};
-use crate::runtime::clock;
+use crate::runtime::pace::{CATCH_UP_STEP, Pace, Timing};
+use crate::runtime::{Listed, clock};
 use crate::scene::immersion::Wetting;
-
-/// How far it can run ahead at once. More could stall a slow GPU for so long that the system resets it.
-pub const SECONDS: std::ops::RangeInclusive<f64> = 0.0..=30.0;
-const CATCH_UP_STEP: f64 = 1.0 / 60.0;
 
 /// A node's settings, in global units.
 pub struct Config {
@@ -105,7 +101,7 @@ pub trait Liquid {
     /// The global units in a metre.
     const METRE: f32;
 
-    fn kernels() -> &'static [Kernels];
+    fn kernels() -> impl Iterator<Item = &'static Kernels>;
     fn node(&self) -> Gd<Node>;
     fn diagnostics(&self) -> &Diagnostics;
     fn tank(&self) -> &Tank<Self::Scene>;
@@ -127,11 +123,11 @@ pub trait Liquid {
         if godot::classes::Engine::singleton().is_editor_hint() {
             *tank = Tank::default();
         }
-        if Self::kernels().iter().all(Kernels::are_supported) {
-            tank.listed = Listed::new(&node, |all| &all.liquids);
+        if Self::kernels().all(Kernels::are_supported) {
+            tank.listed = listed(&node, |all| &all.liquids);
         }
         if tank.listed.is_some() {
-            Self::kernels().iter().for_each(Kernels::warm_up);
+            Self::kernels().for_each(Kernels::warm_up);
             if tank.running.is_none() && tank.saved.is_none() {
                 tank.behind = tank.behind.max(preprocess);
             }
@@ -141,7 +137,7 @@ pub trait Liquid {
 
     fn run_frame(&mut self, recording: &mut Recording, spouts: &[Spout]) {
         let (node, config) = (self.node(), self.config());
-        if !(Self::kernels().iter().all(Kernels::are_ready) || clock::is_stepping()) {
+        if !(Self::kernels().all(Kernels::are_ready) || clock::is_stepping()) {
             return system().is_busy.set(true);
         }
         if node.can_process() {

@@ -7,8 +7,8 @@ use godot::classes::light_3d::Param;
 use godot::classes::{DirectionalLight3D, Environment, RenderingServer};
 use godot::prelude::*;
 
-use super::mirror::Mirror;
-use crate::base::convert::{mat4, vec3, vec4};
+use crate::base::convert::{linear, mat4, vec3};
+use crate::scene::mirror::Mirror;
 use crate::scene::environment::Backdrop;
 
 /// The light around a liquid, and the sky that it tints.
@@ -46,8 +46,4 @@ pub fn lighting(
         }
     }
     (light, sky)
-}
-
-fn linear(color: Color) -> Vec3 {
-    vec4(color.srgb_to_linear()).truncate()
 }

@@ -5,17 +5,13 @@
 use std::collections::HashMap;
 
 use fluid_sim::liquid_renderer::LitMaps;
-use glam::{Mat4, UVec2, Vec3, Vec4};
-use godot::classes::{QuadMesh, RenderingServer, Viewport, XrServer};
+use glam::UVec2;
+use godot::classes::{QuadMesh, RenderingServer};
 use godot::prelude::*;
 
-use crate::base::convert::vec2;
 use crate::base::instance::{Instance, Placement};
 use crate::base::owned::Owned;
 use crate::gpu::{Allocation, TextureView};
-
-/// The maps' sides are multiples of this, so that a window that is resized seldom needs new ones.
-const GRAIN: u32 = 64;
 
 /// Each thing is dropped before what it shows.
 pub struct Lit {
@@ -26,22 +22,6 @@ pub struct Lit {
     _views: [TextureView; 2],
     pub maps: LitMaps,
     _allocation: Allocation,
-}
-
-/// Tells one camera and picture from another. `lit.gdshader` works out the same.
-pub fn stamp(camera: Mat4, size: UVec2) -> Vec4 {
-    camera.w_axis.with_w(camera.z_axis.truncate().dot(Vec3::new(0.1, 0.2, 0.3)) + size.x as f32)
-}
-
-/// The maps that a viewport needs.
-pub fn size_for(viewport: &Gd<Viewport>) -> UVec2 {
-    let headset = XrServer::singleton().get_primary_interface().filter(|_| viewport.is_using_xr());
-    let (size, eyes) = match headset {
-        Some(headset) => (headset.get_render_target_size(), headset.get_view_count()),
-        None => (viewport.get_texture().map_or(Vector2::ONE, |it| it.get_size()), 1),
-    };
-    let drawn = (vec2(size) * viewport.get_scaling_3d_scale()).ceil().as_uvec2() * UVec2::new(eyes, 1);
-    drawn.map(|side| side.max(1).next_multiple_of(GRAIN)).min(LitMaps::MAX_SIZE)
 }
 
 impl Lit {

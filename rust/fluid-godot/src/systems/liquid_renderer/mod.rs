@@ -5,7 +5,6 @@ mod buffers;
 mod lifecycle;
 mod light;
 mod lit;
-mod mirror;
 mod pass;
 mod snapshot;
 mod system;

@@ -10,7 +10,7 @@ use glam::{Mat3, Mat4, UVec2, Vec3};
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 
-use crate::runtime::{Eye, View};
+use crate::runtime::View;
 
 /// One liquid in one frame.
 pub struct Liquid {
@@ -35,6 +35,8 @@ pub struct Pass {
     pub liquids: Vec<Arc<Liquid>>,
     pub light: Lighting,
     pub lit: Option<LitMaps>,
+    /// Whether even the liquid that the engine draws is put into the depth buffer now.
+    pub writes_depth: bool,
     /// The viewport that holds the sky which `light` tints, and a flag that is raised when it is read.
     pub mirror: Option<(Rid, Arc<AtomicBool>)>,
 }
@@ -50,7 +52,7 @@ impl Pass {
         });
         view.run(|recording| recording.timestamp("fluid_fx:liquid_begin"));
         for (index, eye) in (0..).zip(view.eyes()) {
-            let (camera, [color, depth]) = (camera_of(view, &eye), eye.attachments());
+            let (camera, [color, depth]) = (view.camera(&eye).straightened(), eye.attachments());
             let fits =
                 self.lit.is_some_and(|maps| (eye.size * UVec2::new(index + 1, 1)).cmple(maps.size).all());
             let first_lit = liquids.iter().position(|it| it.lit_within.is_some());
@@ -62,14 +64,14 @@ impl Pass {
                     panorama,
                     cubemap: liquid.cubemap.map(Rid::to_u64),
                     lit,
-                    is_composited: !(fits && lit.is_some() && number + 1 == liquids.len()),
+                    is_composited: self.writes_depth || !(fits && lit.is_some() && number + 1 == liquids.len()),
                     screen_copy: eye.screen_copy.clone(),
                 };
                 let mut uniforms = camera.view(&liquid.look, liquid.to_world, &liquid.light(self.light));
                 if fits {
                     (uniforms.map_start, uniforms.is_first) =
                         ((index * eye.size.x) as i32, (first_lit == Some(number)).into());
-                    uniforms.stamp = super::lit::stamp(view.from_world.inverse(), eye.size);
+                    uniforms.stamp = view.stamp(&eye);
                 }
                 view.run(|recording| {
                     liquid.plan(Plan::new(recording, liquid.particles, &uniforms, &around), &camera)
@@ -79,11 +81,6 @@ impl Pass {
         }
         view.run(|recording| recording.timestamp("fluid_fx:liquid_end"));
     }
-}
-
-fn camera_of(view: &View, eye: &Eye) -> Camera {
-    let Eye { projection, size, samples, white, .. } = *eye;
-    Camera { from_world: view.from_world, projection, screen: size, samples, white }.straightened()
 }
 
 impl Liquid {

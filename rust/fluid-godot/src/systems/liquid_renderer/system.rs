@@ -1,24 +1,25 @@
 //! The liquid renderer as a system: it gathers the liquids before each frame is drawn, with the cameras that see them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use fluid_sim::liquid_renderer::LitMaps;
 use godot::classes::{Engine, Viewport, World3D};
 use godot::prelude::*;
 
 use super::light::lighting;
-use super::lit::{self, Lit};
-use super::mirror::Mirror;
+use super::lit::Lit;
 use super::pass::{Liquid, Pass};
 use crate::base::engine::redraw;
 use crate::base::owned::Owned;
-use crate::base::relay::Relay;
 use crate::gpu::{self, Kernels};
 use crate::runtime::{self, Compositor, System};
-use crate::scene::cameras::viewports;
+use crate::scene::cameras::{map_size, viewports};
+use crate::scene::mirror::Mirror;
 use crate::scene::environment::environment_of;
-use crate::scene::lights::Suns;
+use crate::scene::lights::Lights;
 
 pub static KERNELS: Kernels = Kernels::on_device("liquids", fluid_shaders::liquid_renderer::PROGRAMS);
 
@@ -31,7 +32,9 @@ pub struct LiquidRenderer {
     /// While the engine lights any.
     lit: RefCell<Option<Lit>>,
     /// While a liquid is in the tree.
-    suns: RefCell<Option<(Suns, Relay)>>,
+    lights: RefCell<Option<Rc<Lights>>>,
+    /// Whether a later pass reads the liquids' depth.
+    lends_depth: Cell<bool>,
     /// By the viewport that reflects each.
     mirrors: RefCell<HashMap<Rid, Mirror>>,
     /// The viewports that drew liquids in the last frame.
@@ -49,12 +52,7 @@ impl Place {
         KERNELS.warm_up();
         let (renderer, tree) = (runtime::system::<LiquidRenderer>(), liquid.get_tree());
         renderer.liquids.borrow_mut().push((liquid.instance_id(), describe));
-        let notice = |node: Gd<Node>| {
-            let renderer = runtime::system::<LiquidRenderer>();
-            renderer.suns.borrow_mut().iter_mut().for_each(|(suns, _)| suns.notice(node.clone()));
-        };
-        let listen = || (Suns::new(&tree), Relay::with_argument(&tree, "node_added", notice));
-        renderer.suns.borrow_mut().get_or_insert_with(listen);
+        renderer.lights.replace(Some(Lights::of(&tree)));
         redraw();
         Self(liquid.instance_id())
     }
@@ -65,7 +63,7 @@ impl Drop for Place {
         let renderer = runtime::system::<LiquidRenderer>();
         renderer.liquids.borrow_mut().retain(|it| it.0 != self.0);
         if renderer.liquids.borrow().is_empty() {
-            drop((renderer.suns.take(), renderer.mirrors.take(), renderer.lit.take()));
+            drop((renderer.lights.take(), renderer.mirrors.take(), renderer.lit.take()));
         }
         redraw();
     }
@@ -114,7 +112,7 @@ impl System for LiquidRenderer {
     fn shut_down(&self) {
         drop((
             self.liquids.take(),
-            self.suns.take(),
+            self.lights.take(),
             self.mirrors.take(),
             self.warm_up.take(),
             self.lit.take(),
@@ -123,6 +121,11 @@ impl System for LiquidRenderer {
 }
 
 impl LiquidRenderer {
+    /// Has every liquid write its depth before the transparent pass, or no longer.
+    pub fn lend_depth(&self, lends: bool) {
+        self.lends_depth.set(lends);
+    }
+
     /// Makes the maps and the instances for the liquids that the engine lights.
     fn prepare_lit(&self, viewports: &[Gd<Viewport>], liquids: &Liquids) {
         let mut places = HashMap::new();
@@ -140,8 +143,8 @@ impl LiquidRenderer {
                     .is_some_and(|it| places.contains_key(&it.get_scenario()))
         };
         let (old, size) =
-            (self.lit.take(), viewports.iter().filter(sees).map(lit::size_for).reduce(glam::UVec2::max));
-        self.lit.replace(size.map(|size| Lit::fitted(old, size)));
+            (self.lit.take(), viewports.iter().filter(sees).map(map_size).reduce(glam::UVec2::max));
+        self.lit.replace(size.map(|size| Lit::fitted(old, size.min(LitMaps::MAX_SIZE))));
         self.lit.borrow_mut().iter_mut().for_each(|lit| lit.show(&places));
     }
 
@@ -161,7 +164,7 @@ impl LiquidRenderer {
         liquids.first()?;
         let (environment, rid) = (environment_of(viewport), viewport.get_viewport_rid());
         let (mut light, sky) =
-            lighting(self.suns.borrow().as_ref()?.0.first(&camera, &world), environment.as_ref());
+            lighting(self.lights.borrow().as_ref()?.sun(&camera, &world).as_ref(), environment.as_ref());
         light.has_alpha = viewport.has_transparent_background();
         let reflected = sky.filter(|_| liquids.iter().any(|liquid| liquid.reflects_sky()));
         let mirror = reflected.zip(environment).map(|(sky, environment)| {
@@ -171,7 +174,7 @@ impl LiquidRenderer {
             self.mirrors.borrow_mut().insert(rid, mirror);
             shown
         });
-        let pass = Pass { liquids, light, mirror, lit: self.lit.borrow().as_ref().map(|it| it.maps) };
+        let pass = Pass { liquids, light, mirror, writes_depth: self.lends_depth.get(), lit: self.lit.borrow().as_ref().map(|it| it.maps) };
         compositor.draw_in(rid, &camera, &world, move |view| pass.draw(view));
         Some(rid)
     }

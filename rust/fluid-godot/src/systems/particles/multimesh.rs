@@ -65,11 +65,11 @@ impl Swarm {
         self.tally.since(since)
     }
 
-    /// Its next step, in which the RenderingServer texture `flow` carries the particles.
-    pub fn job(&mut self, step: Step, flow: Option<Rid>) -> Job {
+    /// Its next step, in which the RenderingServer texture `flow` or a volume's `air` carries the particles.
+    pub fn job(&mut self, step: Step, flow: Option<Rid>, air: Option<fluid_gpu::Id>) -> Job {
         self.steps += 1;
         let step = Step { number: self.steps, surfaces: self.form.surfaces, ..step };
-        Job { buffers: self.buffers, step, flow: flow.map(Rid::to_u64), tally: self.tally.clone() }
+        Job { buffers: self.buffers, step, flow: flow.map(Rid::to_u64), air, tally: self.tally.clone() }
     }
 
     /// The instances that are drawn, each as so many `rows` of four floats. It waits for the GPU.

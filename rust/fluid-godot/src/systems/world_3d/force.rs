@@ -1,6 +1,6 @@
 //! `FluidForce3D`: a field that pushes 3D fluid.
 
-use fluid_sim::liquid::FieldMode;
+use fluid_sim::space::FieldMode;
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification as Notification;
 use godot::prelude::*;
@@ -23,9 +23,9 @@ pub struct Push {
 }
 
 checked_class! {
-    /// Pushes a [FluidLiquid3D] within a shape: a blast, a current, a whirlpool or a boil.
+    /// Pushes a [FluidLiquid3D] or the air of a [FluidVolume3D] within a shape: a blast, a current, a whirl or a boil.
     ///
-    /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It acts on every liquid
+    /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It acts on every fluid
     /// of its world that it overlaps.
     pub struct FluidForce3D: Node3D {
         /// Whether it pushes.
@@ -51,7 +51,7 @@ checked_class! {
         #[export(node_path = ("CollisionObject3D"))]
         source_path: NodePath = NodePath::default() => Any;
 
-        /// It pushes the liquids that have one of these layers in their `collision_layer`.
+        /// It pushes the fluids that have one of these layers in their `collision_layer`.
         #[export_group(name = "Collision")]
         #[export(flags_3d_physics)]
         collision_mask: i64 = 1 => LAYERS;

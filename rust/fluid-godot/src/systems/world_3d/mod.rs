@@ -3,6 +3,7 @@
 //! They are read when the first fluid of a frame asks for them, and not at all otherwise.
 
 mod force;
+mod meeting;
 mod obstacle;
 mod sensor;
 
@@ -14,10 +15,14 @@ use godot::classes::notify::Node3DNotification as Notification;
 use godot::prelude::*;
 
 pub use self::force::{FluidForce3D, Push};
+pub use self::meeting::Meeting;
 pub use self::obstacle::FluidObstacle3D;
 pub use self::sensor::FluidSensor3D;
+use crate::gpu::Kernels;
 use crate::runtime::{self, System};
 use crate::scene::forms_3d::Piece;
+
+pub static KERNELS: Kernels = Kernels::on_device("fluid among meshes", fluid_sim::space::PROGRAMS);
 
 /// What a node is to a fluid.
 #[derive(Clone, Copy)]
@@ -89,6 +94,13 @@ pub fn survey() -> Rc<[Entry]> {
     });
     world.survey.replace(Some(entries.clone()));
     entries
+}
+
+/// Has no node count as moved in this frame.
+pub fn forget_motion() {
+    let world = runtime::system::<World>();
+    world.frame.set(world.frame.get() + 1);
+    world.survey.take();
 }
 
 /// Call after a survey outside a frame, as scripts may yet move the nodes.

@@ -9,13 +9,13 @@ use crate::scene::forms::Role;
 use crate::scene::forms_3d::{self, Forms, Piece};
 
 checked_class! {
-    /// A solid that a [FluidLiquid3D] flows around, and that pushes the liquid when it moves or turns.
+    /// A solid that a [FluidLiquid3D] or a [FluidVolume3D] flows around, and that pushes them when it moves or turns.
     ///
-    /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It meets every liquid of
+    /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It meets every fluid of
     /// its world that it overlaps, whether it is visible or not. A [RigidBody3D] that carries the form floats or sinks
     /// by its mass.
     pub struct FluidObstacle3D: Node3D {
-        /// Whether it is in the liquid's way. Turn it off to open a gate.
+        /// Whether it is in the fluid's way. Turn it off to open a gate.
         #[export]
         enabled: bool = true => Any;
         /// A node to take the form from instead of the children: the shapes of a physics body or an [Area3D], or the
@@ -24,7 +24,7 @@ checked_class! {
         #[export(node_path = ("CollisionObject3D", "MeshInstance3D"))]
         source_path: NodePath = NodePath::default() => Any;
 
-        /// The layers that it is on. It stops the liquids that have one of them in their `collision_mask`.
+        /// The layers that it is on. It stops the fluids that have one of them in their `collision_mask`.
         #[export_group(name = "Collision")]
         #[export(flags_3d_physics)]
         collision_layer: i64 = 1 => LAYERS;

@@ -1,5 +1,6 @@
 //! `FluidSensor3D`: tells a game what 3D fluid holds.
 
+use fluid_sim::volume::Reading;
 use godot::classes::notify::Node3DNotification as Notification;
 use godot::prelude::*;
 
@@ -11,9 +12,9 @@ use crate::scene::forms_3d::{self, Forms, Piece};
 use crate::scene::immersion::{Immersion, Wetting};
 
 checked_class! {
-    /// Tells a game how much of a shape is in a [FluidLiquid3D], and how that flows.
+    /// Tells a game how much of a shape is in a [FluidLiquid3D], and what smoke and heat a [FluidVolume3D] has there.
     ///
-    /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It reads every liquid of
+    /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It reads every fluid of
     /// its world that it overlaps. Readings are at most three frames old, and never make the game wait for the GPU.
     pub struct FluidSensor3D: Node3D {
         /// Whether it reads. Turning it off leaves all liquid, with [signal liquid_exited].
@@ -28,7 +29,7 @@ checked_class! {
         #[export(node_path = ("CollisionObject3D"))]
         source_path: NodePath = NodePath::default() => Any;
 
-        /// It senses the liquids that have one of these layers in their `collision_layer`.
+        /// It senses the fluids that have one of these layers in their `collision_layer`.
         #[export_group(name = "Collision")]
         #[export(flags_3d_physics)]
         collision_mask: i64 = 1 => LAYERS;
@@ -42,6 +43,7 @@ checked_class! {
         add_collision_shape: PhantomVar<Callable>,
         forms: Forms,
         immersion: Immersion,
+        air: Reading,
     }
 
     api {
@@ -51,10 +53,22 @@ checked_class! {
             self.immersion.submersion.into()
         }
 
-        /// The mean velocity of the liquid within the form, in global metres per second.
+        /// The mean smoke within the form. Where an obstacle fills the form, it is the smoke beside that.
+        #[func]
+        fn get_density(&self) -> f64 {
+            self.air.smoke.into()
+        }
+
+        /// The mean temperature within the form. A flame has about 1.
+        #[func]
+        fn get_temperature(&self) -> f64 {
+            self.air.temperature.into()
+        }
+
+        /// The mean velocity of the liquid within the form, or else of a volume's air, in global metres per second.
         #[func]
         fn get_velocity(&self) -> Vector3 {
-            vector3(self.immersion.velocity)
+            vector3(if self.immersion.submersion > 0.0 { self.immersion.velocity } else { self.air.velocity })
         }
 
         /// Emitted when more of the form than [member threshold] is in the [FluidLiquid3D] `liquid`.
@@ -94,6 +108,16 @@ impl FluidSensor3D {
     /// Takes what the liquids have read, and returns the signals that are due.
     pub fn immerse(&mut self, wettings: &[Wetting]) -> Vec<(&'static str, InstanceId)> {
         self.immersion.take(wettings, self.threshold as f32)
+    }
+
+    /// Takes what the volumes have read.
+    pub fn breathe<'a>(&mut self, readings: impl Iterator<Item = &'a Reading>) {
+        self.air = readings.fold(Reading::default(), |sum, it| Reading {
+            smoke: sum.smoke + it.smoke,
+            temperature: sum.temperature + it.temperature,
+            velocity: sum.velocity + it.velocity,
+            ..sum
+        });
     }
 
     fn add_cube(&mut self) {

@@ -12,18 +12,19 @@ use godot::prelude::*;
 use super::Fault;
 use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::controller::FluidSimulationController;
-use crate::systems::liquid::FluidLiquidEmitter2D;
 
 /// What is switched off in the copy, by class: it would be heard, move the view, or run in real time.
-const SILENCED: [(&str, &str, bool); 7] = [
+const SILENCED: [(&str, &str, bool); 8] = [
     ("AudioStreamPlayer", "autoplay", false),
     ("AudioStreamPlayer2D", "autoplay", false),
     ("AudioStreamPlayer3D", "autoplay", false),
     ("Camera2D", "enabled", false),
     ("Window", "visible", false),
     ("RigidBody2D", "freeze", true),
+    ("RigidBody3D", "freeze", true),
     ("FluidSimulationController", "free_when_finished", false),
 ];
+const EMITTERS: [&str; 2] = ["FluidLiquidEmitter2D", "FluidVolumeEmitter3D"];
 /// The properties that may hold the picture of a viewport of the effect.
 const PICTURES: [&str; 5] =
     ["brush_texture", "gradient_texture", "force_texture", "noise_texture", "texture"];
@@ -74,6 +75,10 @@ impl EffectCopy {
                     copy.set(property, &value.to_variant());
                 }
             }
+            // One that has run its time in the game has turned itself off.
+            if EMITTERS.iter().any(|class| copy.is_class(*class)) && copy.get("duration").booleanize() {
+                copy.set("emitting", &true.to_variant());
+            }
             if let Ok(mixer) = copy.try_cast() {
                 this.take_over(mixer, &original, animation);
             }
@@ -83,10 +88,6 @@ impl EffectCopy {
                 mut brush @ FluidBrushNode => {
                     let is_called = this.calls.iter().any(|call| call.target == *copy && call.method == "emit_once");
                     brush.bind_mut().stand_in(&original.clone().cast::<FluidBrushNode>().bind(), !is_called);
-                },
-                mut emitter @ FluidLiquidEmitter2D => {
-                    // One that has run its time in the game has turned itself off.
-                    if emitter.get("duration").booleanize() { emitter.set("emitting", &true.to_variant()) }
                 },
                 controller @ FluidSimulationController => fix_area(controller, &original.clone().cast()),
                 sprite @ AnimatedSprite2D => this.sprites.extend(take_over_sprite(sprite, &original.clone().cast())),
@@ -147,15 +148,17 @@ impl EffectCopy {
         self.pairs.iter().find(|(original, _)| original == node).map(|(_, copy)| copy.clone())
     }
 
-    /// A flipbook stands in for the root, so it holds none of the root's own placement.
+    /// A 2D flipbook stands in for the root, so it holds none of the root's own placement. A 3D root stays where the
+    /// camera sees it.
     fn place_root(&self) {
         let mut root = self.root();
         root.set_process_mode(godot::classes::node::ProcessMode::INHERIT);
         if let Ok(mut item) = root.clone().try_cast::<CanvasItem>() {
             item.show();
         }
-        if let Ok(mut root) = root.try_cast::<Node2D>() {
-            root.set_transform(Transform2D::IDENTITY);
+        match_class! { root,
+            mut root @ Node2D => root.set_transform(Transform2D::IDENTITY),
+            mut root @ Node3D => root.set_transform(self.pairs[0].0.clone().cast::<Node3D>().get_global_transform()),
         }
     }
 

@@ -1,31 +1,66 @@
-//! Writes a flipbook's two files, both or neither.
+//! Writes a flipbook's files, all or none.
 
-use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use godot::classes::portable_compressed_texture_2d::CompressionMode;
-use godot::classes::{
-    Image, Marshalls, Os, PortableCompressedTexture2D, ProjectSettings, ResourceLoader, ResourceUid,
-};
+use godot::classes::{Os, ProjectSettings, ResourceLoader, ResourceUid};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::Fault;
 use super::sheet::Sheet;
+use super::volumes::Map;
+use super::{Fault, resources};
 
-const HEADER: &str = "[gd_resource type=\"SpriteFrames\"";
+/// One of them.
+struct File {
+    /// As Godot names it.
+    path: GString,
+    /// That of a resource.
+    class: Option<&'static str>,
+}
 
 pub(super) struct Files {
-    /// The PNG's path as Godot names it.
-    path: GString,
-    png: PathBuf,
-    frames: PathBuf,
+    maps: Vec<Map>,
+    /// A PNG for each of the maps, the SpriteFrames, and a volume's material.
+    all: Vec<File>,
+}
+
+impl File {
+    fn place(&self) -> PathBuf {
+        ProjectSettings::singleton().globalize_path(&self.path).to_string().into()
+    }
+
+    /// How a resource's text begins.
+    fn header(&self) -> String {
+        self.class.map(|class| format!("[gd_resource type=\"{class}\"")).unwrap_or_default()
+    }
+
+    /// A resource that replaces another keeps its UID.
+    fn with_header(&self, text: &str) -> Vec<u8> {
+        let known = self.place().exists().then(|| ResourceLoader::singleton().get_resource_uid(&self.path));
+        let uid = known.filter(|id| *id >= 0).map(|id| format!(" uid=\"{}\"", ResourceUid::singleton().id_to_text(id)));
+        format!("{} format=4{}]\n\n{text}", self.header(), uid.unwrap_or_default()).into()
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        let path = self.place();
+        let trial = beside(&path, "new");
+        let existing = if path.exists() { fs::File::options().append(true).open(&path).map(drop) } else { Ok(()) };
+        let tried = existing.and_then(|()| fs::write(&trial, [])).and_then(|()| fs::remove_file(&trial));
+        tried.map_err(|cause| cannot_write(&path, cause))?;
+        if let Some(class) = self.class
+            && fs::read(&path).is_ok_and(|text| !text.starts_with(self.header().as_bytes()))
+        {
+            let message = format!("would replace \"{}\", which is not a {class}. Give output_path another name.", path.display());
+            return Err(Fault::new(Error::ERR_ALREADY_EXISTS, message));
+        }
+        Ok(())
+    }
 }
 
 impl Files {
-    /// Makes sure that both can be written.
-    pub fn new(path: &GString) -> Result<Self, Fault> {
+    /// Makes sure that all can be written. The first of `maps` is the colour.
+    pub fn new(path: &GString, maps: &[Map], has_material: bool) -> Result<Self, Fault> {
         let (project, uids) = (ProjectSettings::singleton(), ResourceUid::singleton());
         // The inspector stores the UID of a file that exists.
         let known = Some(uids.text_to_id(path)).filter(|id| uids.has_id(*id));
@@ -39,106 +74,52 @@ impl Files {
         if path.begins_with("res://") && Os::singleton().has_feature("template") {
             return refuse("an exported game cannot change res://. Give it a path in user://.");
         }
-        let png = PathBuf::from(project.globalize_path(&path).to_string());
-        let files = Self { path: project.localize_path(&path), frames: png.with_extension("tres"), png };
-        files.check()?;
-        Ok(files)
+        let path = project.localize_path(&path);
+        let file = |ending: &str, class| File { path: GString::from(&format!("{}{ending}", path.get_basename())), class };
+        let mut all = vec![File { path: path.clone(), class: None }];
+        all.extend(maps[1..].iter().map(|map| file(&format!("_{}.png", map.name()), None)));
+        all.push(file(".tres", Some("SpriteFrames")));
+        all.extend(has_material.then(|| file("_material.tres", Some("ShaderMaterial"))));
+        all.iter().try_for_each(File::check)?;
+        Ok(Self { maps: maps.into(), all })
     }
 
-    pub fn write(&self, sheet: &Sheet, frame_rate: f64) -> Result<(), Fault> {
-        self.check()?;
-        let image = sheet.image().ok_or_else(|| {
-            Fault::new(
-                Error::ERR_OUT_OF_MEMORY,
-                "found no memory for the sheet. Lower frame_count or frame_size.",
-            )
+    /// There is a sheet for each map.
+    pub fn write(&self, sheets: &[Sheet], frame_rate: f64, smoke_color: Color) -> Result<(), Fault> {
+        self.all.iter().try_for_each(File::check)?;
+        let images: Vec<_> = sheets.iter().map(Sheet::image).collect::<Option<_>>().ok_or_else(|| {
+            Fault::new(Error::ERR_OUT_OF_MEMORY, "found no memory for the sheet. Lower frame_count or frame_size.")
         })?;
-        let written = fs::write(beside(&self.png, "new"), image.save_png_to_buffer().as_slice())
-            .and_then(|()| {
-                fs::write(beside(&self.frames, "new"), self.sprite_frames(sheet, &image, frame_rate))
-            })
-            .and_then(|()| self.swap_in());
-        for path in [&self.png, &self.frames] {
-            fs::remove_file(beside(path, "new")).ok();
-        }
-        written.map_err(|cause| cannot_write(&self.png, cause))
-    }
-
-    fn check(&self) -> Result<(), Fault> {
-        for path in [&self.png, &self.frames] {
-            let trial = beside(path, "new");
-            let existing =
-                if path.exists() { fs::File::options().append(true).open(path).map(drop) } else { Ok(()) };
-            let tried = existing.and_then(|()| fs::write(&trial, [])).and_then(|()| fs::remove_file(&trial));
-            tried.map_err(|cause| cannot_write(path, cause))?;
-        }
-        if fs::read(&self.frames).is_ok_and(|text| !text.starts_with(HEADER.as_bytes())) {
-            let message = format!(
-                "would replace \"{}\", which is not a SpriteFrames. Give output_path another name.",
-                self.frames.display()
-            );
-            return Err(Fault::new(Error::ERR_ALREADY_EXISTS, message));
-        }
-        Ok(())
-    }
-
-    /// Renames both new files into place. If the second cannot be, the first is put back.
-    fn swap_in(&self) -> io::Result<()> {
-        let old = beside(&self.png, "old");
-        let replaces = self.png.exists();
-        if replaces {
-            fs::rename(&self.png, &old)?;
-        }
-        let swapped =
-            [&self.png, &self.frames].iter().try_for_each(|path| fs::rename(beside(path, "new"), path));
-        match (&swapped, replaces) {
-            (Ok(()), _) => fs::remove_file(&old).ok(),
-            (Err(_), true) => fs::rename(&old, &self.png).ok(),
-            (Err(_), false) => fs::remove_file(&self.png).ok(),
+        let pictures = images.iter().zip(self.all.iter().map(|it| &it.path));
+        let pictures = Vec::from_iter(self.maps.iter().copied().zip(pictures));
+        let content = |index: usize, file: &File| match index.checked_sub(images.len()) {
+            None => images[index].save_png_to_buffer().to_vec(),
+            Some(0) => file.with_header(&resources::sprite_frames(&sheets[0], pictures[0].1, frame_rate)),
+            Some(_) => file.with_header(&resources::material(&sheets[0], &pictures, frame_rate, smoke_color)),
         };
-        swapped
+        let paths = Vec::from_iter(self.all.iter().map(File::place));
+        let written = (0..paths.len())
+            .try_for_each(|index| fs::write(beside(&paths[index], "new"), content(index, &self.all[index])))
+            .and_then(|()| swap_in(&paths));
+        paths.iter().for_each(|path| _ = fs::remove_file(beside(path, "new")));
+        written.map_err(|cause| cannot_write(&paths[0], cause))
     }
+}
 
-    /// The text of the SpriteFrames. ResourceSaver can only refer to a PNG that has already been imported.
-    fn sprite_frames(&self, sheet: &Sheet, image: &Gd<Image>, frame_rate: f64) -> String {
-        let own_path = format!("{}.tres", self.path.get_basename());
-        let uids = ResourceUid::singleton();
-        let known = self.frames.exists().then(|| ResourceLoader::singleton().get_resource_uid(&own_path));
-        let uid = known.filter(|id| *id >= 0).map(|id| format!(" uid=\"{}\"", uids.id_to_text(id)));
-        let mut text = format!("{HEADER} format=4{}]\n\n", uid.unwrap_or_default());
-        let atlas = if self.path.begins_with("res://") {
-            // A relative path, so that the pair can be copied anywhere.
-            let name = godot::global::var_to_str(&self.path.get_file().to_variant());
-            writeln!(text, "[ext_resource type=\"Texture2D\" path={name} id=\"sheet\"]\n").ok();
-            "ExtResource"
-        } else {
-            // Nothing imports a PNG outside the project, so the sheet goes inside.
-            let mut texture = PortableCompressedTexture2D::new_gd();
-            texture.set_keep_compressed_buffer(true);
-            texture.create_from_image(image, CompressionMode::LOSSLESS);
-            let data = Marshalls::singleton().raw_to_base64(&texture.get("_data").to());
-            writeln!(text, "[sub_resource type=\"PortableCompressedTexture2D\" id=\"sheet\"]").ok();
-            writeln!(text, "_data = PackedByteArray(\"{data}\")\n").ok();
-            "SubResource"
-        };
-        let mut entries = Vec::new();
-        for (index, Rect2i { position, size }) in sheet.regions().enumerate() {
-            writeln!(
-                text,
-                "[sub_resource type=\"AtlasTexture\" id=\"frame_{index}\"]\natlas = {atlas}(\"sheet\")\n\
-                 region = Rect2({}, {}, {}, {})\nfilter_clip = true\n",
-                position.x, position.y, size.x, size.y
-            )
-            .ok();
-            entries.push(format!("{{\"duration\": 1.0, \"texture\": SubResource(\"frame_{index}\")}}"));
-        }
-        format!(
-            "{text}[resource]\nanimations = [{{\n\"frames\": [\n{}\n],\n\"loop\": {},\n\"name\": &\"default\",\n\
-             \"speed\": {frame_rate:?}\n}}]\n",
-            entries.join(",\n"),
-            sheet.loops()
-        )
+/// Renames the new files into place. If one cannot be, those before it are put back.
+fn swap_in(paths: &[PathBuf]) -> io::Result<()> {
+    let Some((path, rest)) = paths.split_first() else { return Ok(()) };
+    let (old, replaces) = (beside(path, "old"), path.exists());
+    if replaces {
+        fs::rename(path, &old)?;
     }
+    let swapped = fs::rename(beside(path, "new"), path).and_then(|()| swap_in(rest));
+    match (&swapped, replaces) {
+        (Ok(()), _) => fs::remove_file(&old).ok(),
+        (Err(_), true) => fs::rename(&old, path).ok(),
+        (Err(_), false) => fs::remove_file(path).ok(),
+    };
+    swapped
 }
 
 /// A file beside `path` that Godot does not import.

@@ -30,7 +30,11 @@ impl INode for FluidBakerNode {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        crate::base::properties::hide_if(property, |name| name == "loop_blend" && !self.seamless_loop);
+        crate::base::properties::hide_if(property, |name| match name {
+            "loop_blend" => !self.seamless_loop,
+            "camera_path" | "motion_vectors" | "six_way_lighting" => !self.has_volumes(),
+            _ => false,
+        });
         if property.property_name == "output_path" {
             property.hint_info.hint = PropertyHint::SAVE_FILE;
             property.hint_info.hint_string = "*.png".into();
@@ -38,17 +42,21 @@ impl INode for FluidBakerNode {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_alone =
-            self.base().get_parent().is_none_or(|it| super::viewport::fluids_under(&it).is_empty());
-        let warning = "This node needs a sibling FluidSimulationController or FluidLiquid2D. Add one, or move this node next to one.";
-        is_alone.then(|| GString::from(warning)).into_iter().collect()
+        let has_flats = self.base().get_parent().is_some_and(|it| !super::canvas::fluids_under(&it).is_empty());
+        let warning = if self.has_volumes() {
+            self.camera().err().map(|fault| format!("It {}", fault.message))
+        } else {
+            let alone = "This node needs a sibling FluidSimulationController, FluidLiquid2D or FluidVolume3D. Add one, or move this node next to one.";
+            (!has_flats).then(|| alone.into())
+        };
+        warning.iter().map(GString::from).collect()
     }
 }
 
 #[godot_api(secondary)]
 impl FluidBakerNode {
     /// Starts a bake, which takes one step in each frame and ends with [signal finished]. If it cannot start, it
-    /// logs why, returns an error and emits nothing. Existing files are only replaced once both new ones are whole.
+    /// logs why, returns an error and emits nothing. Existing files are only replaced once all new ones are whole.
     #[func]
     fn bake(&mut self) -> Error {
         let started = match self.job {
@@ -144,6 +152,10 @@ fn take_step(baker: &Gd<FluidBakerNode>, job: &Rc<RefCell<Job>>) -> Option<Resul
 }
 
 impl FluidBakerNode {
+    fn has_volumes(&self) -> bool {
+        self.base().get_parent().is_some_and(|it| !super::volumes::volumes_under(&it).is_empty())
+    }
+
     /// A bake keeps the settings that it started with.
     pub(super) fn changed(&mut self, _property: &str) {}
 

@@ -1,12 +1,15 @@
 //! `FluidBakerNode`: its exported settings and signals.
 
+mod canvas;
 mod effect_copy;
 mod files;
 mod job;
 mod lifecycle;
 mod progress;
+mod resources;
 mod sheet;
 mod viewport;
+mod volumes;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -16,8 +19,8 @@ use godot::prelude::*;
 use crate::base::properties::{Any, Each, Switch, checked_class};
 
 checked_class! {
-    /// Records its sibling [FluidSimulationController]s and [FluidLiquid2D]s to a flipbook: a PNG sheet and a
-    /// [SpriteFrames].
+    /// Records its sibling [FluidSimulationController]s and [FluidLiquid2D]s, or else its sibling [FluidVolume3D]s, to a
+    /// flipbook: a PNG sheet and a [SpriteFrames]. A volume's also gets a material that plays it in 3D.
     ///
     /// A flipbook plays in an [AnimatedSprite2D] on any platform, without the add-on. The bake runs a copy of this
     /// node's parent off screen, from an empty area and in fixed steps, so the scene is not disturbed and the frame
@@ -35,7 +38,7 @@ checked_class! {
         #[export(range = (1.0, 60.0, 1.0, or_greater, suffix = "FPS"))]
         frame_rate: f64 = 30.0 => 1.0..=240.0;
         /// A frame's size. An axis of 0 keeps the area's proportions, and two take the area's size. With both
-        /// set, the area is fitted inside.
+        /// set, the area is fitted inside. A volume's area is a square of 256.
         #[export(range = (0.0, 4096.0, 1.0, suffix = "px"))]
         frame_size: Vector2i = Vector2i::new(256, 0) => Each(0.0..=fluid_sim::ink::MAX_SIDE as f64);
 
@@ -53,6 +56,18 @@ checked_class! {
         /// autoplay animation, or else the one that it is playing.
         #[export]
         animation: StringName = StringName::default() => Any;
+
+        /// The camera that records volumes, from where it stands when the bake starts.
+        #[export_group(name = "Volumes")]
+        #[export(node_path = ("Camera3D"))]
+        camera_path: NodePath = NodePath::default() => Any;
+        /// Also writes a sheet of how the smoke moves, with which the material plays few frames smoothly.
+        #[export]
+        motion_vectors: bool = false => Any;
+        /// Also writes sheets of the smoke in light from six sides and of the fire, with which the material takes the
+        /// lights of the scene that it plays in.
+        #[export]
+        six_way_lighting: bool = false => Any;
     }
 
     state {
@@ -74,7 +89,7 @@ checked_class! {
         /// Emitted after each step of a bake, with the share that is done.
         #[signal]
         fn progressed(ratio: f64);
-        /// Emitted when a bake that had started ends: with [code]OK[/code] once both files are written,
+        /// Emitted when a bake that had started ends: with [code]OK[/code] once all files are written,
         /// [code]ERR_SKIP[/code] if it was cancelled, or another [code]Error[/code].
         #[signal]
         fn finished(error: i64);

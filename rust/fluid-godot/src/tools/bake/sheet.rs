@@ -17,6 +17,7 @@ const MAX_PIXELS: u64 = 64_000_000;
 /// More colours than this are no palette.
 const MAX_KEPT_COLORS: usize = 4096;
 
+#[derive(Clone)]
 pub(super) struct Sheet {
     frame_size: Vector2i,
     count: u32,
@@ -63,6 +64,11 @@ impl Sheet {
         self.frame_size
     }
 
+    /// Its columns and rows.
+    pub fn tiles(&self) -> Vector2i {
+        Vector2i::new(self.columns as i32, self.count.div_ceil(self.columns) as i32)
+    }
+
     pub fn loops(&self) -> bool {
         self.blended.is_some()
     }
@@ -105,9 +111,9 @@ impl Sheet {
 
     pub fn image(&self) -> Option<Gd<Image>> {
         let Vector2i { x: wide, y: high } = self.frame_size;
-        let rows = self.count.div_ceil(self.columns);
+        let size = self.tiles() * self.frame_size;
         let mut sheet =
-            Image::create_empty(self.columns as i32 * wide, rows as i32 * high, false, Format::RGBA8)?;
+            Image::create_empty(size.x, size.y, false, Format::RGBA8)?;
         for (frame, region) in self.frames.iter().zip(self.regions()) {
             let mut picture =
                 Image::create_from_data(wide, high, false, Format::RGBA8, &straighten(frame).into())?;

@@ -2,6 +2,7 @@
 //!
 //! Sizes, places, aim, stamps, paths, triggers, quality and the wind belong to the scene, and are not among them.
 //! Nor are the lighting model and the ambient light, which depend on the scene's lights.
+//! A volume's look does hold its size and its emitters', as a torch and an explosion differ in those above all.
 
 use godot::prelude::*;
 
@@ -9,6 +10,7 @@ use crate::base::properties::{Checked, Table};
 use crate::systems::ink::brush::FluidBrushNode;
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::liquid::{FluidLiquid2D, FluidLiquid3D};
+use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 
 /// A node that has a look.
 pub(super) trait Look: Checked + Inherits<Node> {
@@ -143,6 +145,55 @@ impl Look for FluidLiquid3D {
         "refraction",
         "foam_color",
         "smoothing",
+    ];
+}
+
+impl Look for FluidVolume3D {
+    const PART: &str = "volume_settings";
+    const SETTINGS: &[&str] = &[
+        "size",
+        "boundary_mode",
+        "buoyancy",
+        "smoke_weight",
+        "cooling",
+        "dissipation",
+        "turbulence",
+        "turbulence_size",
+        "vorticity",
+        "wisps",
+        "damping",
+        "viscosity",
+        "ignition_temperature",
+        "burn_rate",
+        "burn_heat",
+        "burn_smoke",
+        "burn_expansion",
+        "flame_speed",
+        "fuel_decay",
+        "smoke_color",
+        "density",
+        "shadow_strength",
+        "forward_scattering",
+        "edge_fade",
+        "fire_brightness",
+        "fire_temperature",
+        "heat_gradient",
+        "light_energy",
+    ];
+}
+
+impl Look for FluidVolumeEmitter3D {
+    const PART: &str = "emitter_settings";
+    const SETTINGS: &[&str] = &[
+        "duration",
+        "radius",
+        "smoke",
+        "temperature",
+        "fuel",
+        "velocity",
+        "expansion",
+        "flicker",
+        "color",
     ];
 }
 

@@ -9,7 +9,20 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::liquid::FluidLiquidPreset;
+use super::volume::FluidVolumePreset;
 use super::{Change, FluidPreset};
+
+/// Each class that has the menu, and the class of its presets.
+const KINDS: [(&str, &str); 4] = [
+    ("FluidSimulationController", "FluidPreset"),
+    ("FluidLiquid2D", "FluidLiquidPreset"),
+    ("FluidLiquid3D", "FluidLiquidPreset"),
+    ("FluidVolume3D", "FluidVolumePreset"),
+];
+
+fn preset_class(object: &Object) -> Option<&'static str> {
+    KINDS.into_iter().find(|it| object.is_class(it.0)).map(|it| it.1)
+}
 
 /// Adds the Presets menu to the inspector. The editor adds it by itself.
 #[derive(GodotClass)]
@@ -43,11 +56,7 @@ struct FluidPresetInspector {
 #[godot_api]
 impl IEditorInspectorPlugin for FluidPresetInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|object| {
-            ["FluidSimulationController", "FluidLiquid2D", "FluidLiquid3D"]
-                .into_iter()
-                .any(|class| object.is_class(class))
-        })
+        object.is_some_and(|object| preset_class(&object).is_some())
     }
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
@@ -61,7 +70,7 @@ impl IEditorInspectorPlugin for FluidPresetInspector {
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = MenuButton)]
 struct FluidPresetMenu {
-    /// A controller or a liquid.
+    /// A controller, a liquid or a volume.
     node: Option<Gd<Node>>,
     /// The files of the menu's first items.
     paths: Vec<GString>,
@@ -92,11 +101,7 @@ impl FluidPresetMenu {
     fn _fill(&mut self) {
         let Some(mut popup) = self.base().get_popup() else { return };
         let project = EditorInterface::singleton().get_resource_filesystem();
-        let is_ink = self
-            .node
-            .as_ref()
-            .is_some_and(|it| it.is_instance_valid() && it.is_class("FluidSimulationController"));
-        let class = if is_ink { "FluidPreset" } else { "FluidLiquidPreset" };
+        let Some(class) = self.node.as_ref().filter(|it| it.is_instance_valid()).and_then(|it| preset_class(it)) else { return };
         self.paths = project
             .and_then(|files| files.get_filesystem())
             .map(|it| presets_in(it, class))
@@ -121,6 +126,7 @@ impl FluidPresetMenu {
             Some(path) => apply_undoably(&path, node),
             None => ask_where_to_save(match node.try_cast() {
                 Ok(controller) => FluidPreset::from_controller(Some(controller)).upcast(),
+                Err(volume) if volume.is_class("FluidVolume3D") => FluidVolumePreset::from_volume(Some(volume)).upcast(),
                 Err(liquid) => FluidLiquidPreset::from_liquid(Some(liquid)).upcast(),
             }),
         }
@@ -143,6 +149,7 @@ fn apply_undoably(path: &GString, target: Gd<Node>) {
     let changes = match_class! { preset,
         it @ FluidPreset => it.bind().changes(Some(target.clone())),
         it @ FluidLiquidPreset => it.bind().changes(Some(target.clone())),
+        it @ FluidVolumePreset => it.bind().changes(Some(target.clone())),
         _ => return,
     };
     let history = EditorInterface::singleton().get_editor_undo_redo();

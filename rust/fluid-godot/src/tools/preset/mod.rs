@@ -3,6 +3,7 @@
 mod liquid;
 mod look;
 mod menu;
+mod volume;
 
 use std::cell::RefCell;
 

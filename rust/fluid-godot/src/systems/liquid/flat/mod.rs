@@ -13,13 +13,14 @@ use godot::prelude::*;
 
 use super::bodies;
 use super::class::liquid_class;
-use super::tank::{Config, Grid, Liquid, SECONDS, Tank};
+use super::tank::{Config, Grid, Liquid, Tank};
 use crate::base::convert::{affine, flat_mat4, vec2, vector2};
 use crate::base::diagnostics::Diagnostics;
 use crate::base::gizmo_lines::{GizmoLines, Handle, Pen};
 use crate::base::properties::MAX_COLOR;
 use crate::base::properties::{Any, Choices, Each, FAR, LAYERS, Refusal, Rule};
 use crate::gpu::Kernels;
+use crate::runtime::pace::SECONDS;
 use crate::runtime::state::{FluidState, Kind};
 use crate::scene::drawn;
 use crate::systems::ink::controller::Domain;
@@ -138,8 +139,8 @@ impl Liquid for FluidLiquid2D {
     const AXES: u32 = 2;
     const METRE: f32 = 100.0;
 
-    fn kernels() -> &'static [Kernels] {
-        &KERNELS
+    fn kernels() -> impl Iterator<Item = &'static Kernels> {
+        KERNELS.iter()
     }
 
     fn node(&self) -> Gd<Node> {

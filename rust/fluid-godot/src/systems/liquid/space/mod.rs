@@ -1,9 +1,9 @@
 //! `FluidLiquid3D`: its settings.
 
 mod look;
-mod meeting;
 
-use fluid_sim::liquid::{SPACE_PROGRAMS, Space};
+use fluid_sim::liquid::SPACE_PROGRAMS;
+use fluid_sim::space::Space;
 use fluid_sim::liquid_renderer::MAX_PARTICLES;
 use fluid_sim::particles::Bounds;
 use glam::{Mat4, Vec3};
@@ -11,8 +11,9 @@ use godot::classes::notify::Node3DNotification as Notification;
 use godot::global::Error;
 use godot::prelude::*;
 
+use super::bodies;
 use super::class::liquid_class;
-use super::tank::{Config, Grid, Liquid, SECONDS, Tank};
+use super::tank::{Config, Grid, Liquid, Tank};
 use crate::base::convert::{mat4, vec3, vector3};
 use crate::base::diagnostics::Diagnostics;
 use crate::base::diagnostics::warn;
@@ -21,14 +22,19 @@ use crate::base::lines_3d::edges;
 use crate::base::properties::MAX_COLOR;
 use crate::base::properties::{Any, Choices, Each, FAR, LAYERS, Refusal, Rule};
 use crate::gpu::Kernels;
+use crate::runtime::pace::SECONDS;
 use crate::runtime::state::{FluidState, Kind};
 use crate::scene::cameras::Cameras;
+use crate::systems::world_3d::{self, Meeting};
 use crate::systems::liquid_renderer::{Buffers, NEEDS_DEVICE, Place};
 
-pub static KERNELS: [Kernels; 2] = [
-    Kernels::on_device("3D liquids", SPACE_PROGRAMS[0]),
-    Kernels::on_device("3D liquids among obstacles", SPACE_PROGRAMS[1]),
+pub static KERNELS: [&Kernels; 3] = [
+    &SOLVER,
+    &AMONG_OBSTACLES,
+    &world_3d::KERNELS,
 ];
+static SOLVER: Kernels = Kernels::on_device("3D liquids", SPACE_PROGRAMS[0]);
+static AMONG_OBSTACLES: Kernels = Kernels::on_device("3D liquids among obstacles", SPACE_PROGRAMS[1]);
 
 liquid_class! {
     /// A box in which liquid pours, splashes, fills and comes to rest.
@@ -151,8 +157,8 @@ impl Liquid for FluidLiquid3D {
     const AXES: u32 = 3;
     const METRE: f32 = 1.0;
 
-    fn kernels() -> &'static [Kernels] {
-        &KERNELS
+    fn kernels() -> impl Iterator<Item = &'static Kernels> {
+        KERNELS.into_iter()
     }
 
     fn node(&self) -> Gd<Node> {
@@ -190,7 +196,20 @@ impl Liquid for FluidLiquid3D {
     }
 
     fn meet(&mut self, grid: Grid, frames: f32) -> Space {
-        self.meet_world(grid, frames)
+        let (node, to_grid) = (self.node(), grid.from_global);
+        let earlier = self.met_at.replace(to_grid).filter(|_| self.tank.grid.is_some_and(|it| it.layout == grid.layout));
+        let meeting = Meeting {
+            node: &node,
+            diagnostics: &self.diagnostics,
+            scenario: self.place().0,
+            collision_layer: self.collision_layer,
+            collision_mask: self.collision_mask,
+            cells: grid.layout.cells.as_vec3(),
+            to_grid,
+            earlier,
+            frames,
+        };
+        meeting.scene(|all, id, corners| bodies::number(all, (&node, &self.diagnostics), to_grid, id, corners))
     }
 
     fn show(&mut self) {

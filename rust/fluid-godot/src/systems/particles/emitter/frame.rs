@@ -35,11 +35,12 @@ pub struct EmitterState {
     /// It outlasts the effect's end, and tells how long that was.
     pub emitter: Option<Emitter>,
     is_released: bool,
-    /// These four are this frame's.
+    /// These five are this frame's.
     settings: Settings,
     /// As it is drawn.
     pose: Pose,
     flow: Option<Rid>,
+    air: Option<fluid_gpu::Id>,
     bounds: Option<Bounds>,
     /// The physics tick in which its trail was last broken.
     broken_in: Option<u64>,
@@ -112,7 +113,8 @@ impl VfxParticleEmitter3D {
             self.diagnostics.report(&self.base(), "transform", "not finite", message);
         }
         let (flow, texture) = self.flow(placed).unzip();
-        (self.state.settings, self.state.flow) = (self.settings(flow), texture);
+        let (air, stirred) = self.air().unzip();
+        (self.state.settings, self.state.flow, self.state.air) = (self.settings(flow, air), texture, stirred.flatten());
         let is_hidden = !self.base().is_visible_in_tree();
         let pose = self.birthplace(placed, is_hidden);
         let state = &mut self.state;
@@ -162,7 +164,7 @@ impl VfxParticleEmitter3D {
         let has_changed = std::mem::replace(&mut state.stepped_for, purpose) != purpose;
         if has_changed || is_new || emitter.is_behind() || state.seen_since.is_none() {
             let step = emitter.take_step(&state.settings, &view, frame);
-            batch.add(drawing.swarm.job(step, state.flow), &node);
+            batch.add(drawing.swarm.job(step, state.flow, state.air), &node);
             state.seen_since.get_or_insert(drawing.swarm.steps());
             if step.births > 0 {
                 state.last_births = drawing.swarm.steps();

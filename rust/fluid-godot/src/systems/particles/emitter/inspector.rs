@@ -6,6 +6,7 @@ use super::VfxParticleEmitter3D;
 use crate::base::diagnostics::{find_node, missing_node};
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::particles::system::VfxParticleSystem3D;
+use crate::systems::volume::FluidVolume3D;
 
 impl VfxParticleEmitter3D {
     /// Whether the chosen modes ignore a property.
@@ -18,9 +19,8 @@ impl VfxParticleEmitter3D {
             "texture" => self.mesh.is_some(),
             "flipbook_tiles" => self.mesh.is_some() || self.texture.is_none(),
             "material" | "mesh_scale" => self.mesh.is_none(),
-            "flow_plane_path" | "flow_plane_orientation" | "flow_plane_size" | "flow_grip" => {
-                self.flow_controller_path.is_empty()
-            }
+            "flow_plane_path" | "flow_plane_orientation" | "flow_plane_size" => self.flow_controller_path.is_empty(),
+            "flow_grip" => !self.rides_a_flow(),
             _ => false,
         }
     }
@@ -43,6 +43,10 @@ impl VfxParticleEmitter3D {
         }
         if self.mesh.as_ref().is_some_and(|mesh| mesh.get_surface_count() == 0) {
             warnings.push("Its mesh is empty, so nothing is drawn. Give it another, or none.".into());
+        }
+        let volume = &self.flow_volume_path;
+        if !volume.is_empty() && find_node::<FluidVolume3D>(&self.base(), volume).is_none() {
+            warnings.push(format!("flow_volume_path {}", missing_node::<FluidVolume3D>(volume)));
         }
         let (controller, plane) = (&self.flow_controller_path, &self.flow_plane_path);
         if !controller.is_empty() {

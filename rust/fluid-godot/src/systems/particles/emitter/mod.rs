@@ -145,6 +145,10 @@ checked_class! {
         /// The width and height that the area has on the plane, in that node's own units.
         #[export]
         flow_plane_size: Vector2 = Vector2::new(2.0, 2.0) => Each(0.001..=HUGE);
+        /// A [FluidVolume3D] whose air carries the particles, such as the embers of its fire. Its wind blows beyond its
+        /// box too.
+        #[export(node_path = ("FluidVolume3D"))]
+        flow_volume_path: NodePath = NodePath::default() => Reveals;
         /// How quickly a particle takes on the air's velocity: 1 for a spark that mostly flies its own way, 20 for
         /// dust. Beyond the area, and while the fluid sleeps, the air is still and brakes.
         #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "/s"))]

@@ -1,12 +1,13 @@
 //! The emitter's settings as the simulation takes them.
 
-use fluid_sim::particles::{Blend, Bounds, Flow, Pose, Settings, Shape};
+use fluid_sim::particles::{Air, Blend, Bounds, Flow, Pose, Settings, Shape};
 use glam::{Mat3, Vec3};
 use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
 use crate::base::convert::{vec2, vec3, vec4};
 use crate::systems::ink::controller::FluidSimulationController;
+use crate::systems::volume::FluidVolume3D;
 
 pub fn pose_of(transform: Transform3D) -> Pose {
     let [x, y, z] = transform.basis.to_cols().map(vec3);
@@ -23,7 +24,7 @@ impl VfxParticleEmitter3D {
         (!self.looping).then_some(self.duration)
     }
 
-    pub(super) fn settings(&self, flow: Option<Flow>) -> Settings {
+    pub(super) fn settings(&self, flow: Option<Flow>, air: Option<Air>) -> Settings {
         // A user's material may blend in any way.
         let only_adds = self.additive >= 1.0 && self.mesh.is_none();
         let is_sorted = self.blend_mode == Self::BLEND_MODE_TRANSLUCENT && !only_adds;
@@ -47,12 +48,23 @@ impl VfxParticleEmitter3D {
             fade_in: self.fade_in as f32,
             gravity: vec3(self.gravity),
             damping: self.damping as f32,
-            grip: if self.flow_controller_path.is_empty() { 0.0 } else { self.flow_grip as f32 },
+            grip: if self.rides_a_flow() { self.flow_grip as f32 } else { 0.0 },
+            air,
             flow,
             mesh_scale: self.mesh.is_some().then_some(self.mesh_scale as f32),
             radius: radius.unwrap_or(std::f32::consts::FRAC_1_SQRT_2),
             blend: if is_sorted { Blend::Sorted } else { Blend::AnyOrder },
         }
+    }
+
+    pub(super) fn rides_a_flow(&self) -> bool {
+        !(self.flow_controller_path.is_empty() && self.flow_volume_path.is_empty())
+    }
+
+    /// The air of the volume that carries the particles, and its texture while it is stirred.
+    pub(super) fn air(&self) -> Option<(Air, Option<fluid_gpu::Id>)> {
+        let path = Some(&self.flow_volume_path).filter(|it| !it.is_empty())?;
+        Some(self.diagnostics.find::<FluidVolume3D>(&self.base(), "flow_volume_path", path)?.bind().lend_air())
     }
 
     /// The top left corner of the flow's rectangle on a plane at `placed`, and its sides across and down.

@@ -1,13 +1,13 @@
-//! Which obstacles, forces and sensors a 3D liquid meets, on its own grid.
+//! Which obstacles, forces and sensors a fluid meets, on its own grid.
 
-use fluid_sim::liquid::{Field, MAX_SENSORS, Obstacle, Placed, Space};
+use fluid_sim::ink::MAX_SENSORS;
+use fluid_sim::space::{Body, Field, Obstacle, Placed, Space};
 use glam::{Mat4, Vec3};
+use godot::prelude::*;
 
-use super::FluidLiquid3D;
+use super::Part;
+use crate::base::diagnostics::Diagnostics;
 use crate::scene::forms_3d::Piece;
-use crate::systems::liquid::bodies;
-use crate::systems::liquid::tank::{Grid, Liquid};
-use crate::systems::world_3d::{self, Part};
 
 /// An obstacle that crosses this share of the box's longest side in one frame was put there, and pushes nothing.
 const JUMP: f32 = 0.2;
@@ -16,13 +16,26 @@ const MARGIN: f32 = 2.0;
 /// A move of fewer cells is rounding.
 const ROUNDING: f32 = 1e-3;
 
-impl FluidLiquid3D {
-    pub(super) fn meet_world(&mut self, grid: Grid, frames: f32) -> Space {
-        let (to_grid, cells) = (grid.from_global, grid.layout.cells.as_vec3());
-        let earlier = self
-            .met_at
-            .replace(to_grid)
-            .filter(|_| self.tank.grid.is_some_and(|it| it.layout == grid.layout));
+/// A fluid's grid in one step.
+pub struct Meeting<'a> {
+    pub node: &'a Node,
+    pub diagnostics: &'a Diagnostics,
+    pub scenario: Rid,
+    pub collision_layer: i64,
+    pub collision_mask: i64,
+    pub cells: Vec3,
+    /// From global metres, now and in the last frame.
+    pub to_grid: Mat4,
+    pub earlier: Option<Mat4>,
+    /// The step is so many times as long as the frame. At 0, nothing has moved.
+    pub frames: f32,
+}
+
+impl Meeting<'_> {
+    /// `number` adds a rigid body's shape that lies between two corners, and gives the body's number.
+    pub fn scene(&self, mut number: impl FnMut(&mut Vec<Body>, InstanceId, [Vec3; 2]) -> u32) -> Space {
+        let Self { to_grid, cells, earlier, frames, .. } = *self;
+        let cell = to_grid.determinant().abs().cbrt().recip();
         let placed = |piece: &Piece| Placed { shape: piece.shape.clone(), transform: to_grid * piece.now };
         let touches = |piece: &&Piece| {
             let [low, high] = piece.shape.bounds(to_grid * piece.now);
@@ -34,8 +47,8 @@ impl FluidLiquid3D {
                 && !before.abs_diff_eq(now, ROUNDING);
             (is_move && frames > 0.0).then(|| now + (before - now) * frames)
         };
-        let (mut scene, mut sensors, node, scenario) = (Space::default(), 0, self.node(), self.place().0);
-        for entry in world_3d::survey().iter().filter(|it| it.scenario == scenario) {
+        let (mut scene, mut sensors) = (Space::default(), 0);
+        for entry in super::survey().iter().filter(|it| it.scenario == self.scenario) {
             let mut near = entry.pieces.iter().filter(touches);
             let own =
                 if matches!(entry.part, Part::Obstacle) { self.collision_mask } else { self.collision_layer };
@@ -44,9 +57,7 @@ impl FluidLiquid3D {
                 Part::Obstacle => scene.obstacles.extend(near.map(|piece| {
                     let placed = placed(piece);
                     let corners = placed.shape.bounds(placed.transform);
-                    let number = |id| {
-                        bodies::number(&mut scene.bodies, (&node, &self.diagnostics), to_grid, id, corners)
-                    };
+                    let number = |id| number(&mut scene.bodies, id, corners);
                     let before = departure(piece, placed.transform).unwrap_or(placed.transform);
                     Obstacle { placed, before, body: piece.body.map_or(0, number) }
                 })),
@@ -54,9 +65,9 @@ impl FluidLiquid3D {
                     placed: placed(piece),
                     mode: push.mode,
                     direction: to_grid.transform_vector3(push.direction).normalize_or_zero(),
-                    acceleration: push.strength / grid.cell(),
+                    acceleration: push.strength / cell,
                     softness: push.softness,
-                    eddies: push.eddies / grid.cell(),
+                    eddies: push.eddies / cell,
                 })),
                 // The shapes beyond the box count towards the mean too.
                 Part::Sensor if near.next().is_some() => {
@@ -71,7 +82,7 @@ impl FluidLiquid3D {
         if sensors > MAX_SENSORS {
             let message =
                 format!("holds over {MAX_SENSORS} sensors, and the rest read nothing. Disable some.");
-            self.diagnostics.report(&node, "its box", "too many sensors", message);
+            self.diagnostics.report(self.node, "its box", "too many sensors", message);
         }
         scene
     }

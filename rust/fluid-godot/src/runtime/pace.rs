@@ -1,12 +1,16 @@
-//! How much time a liquid simulates in a frame.
+//! How much time a node simulates in a frame.
 
 use fluid_sim::ink::LONGEST_FRAME;
 use godot::classes::Engine;
 use godot::prelude::*;
 
-use crate::runtime::clock::{self, UnscaledClock};
+use super::clock::{self, UnscaledClock};
 
-/// Shorter frames are added up, as the particles' sums would lose their precision.
+/// How far a node can run ahead at once. More could stall a slow GPU for so long that the system resets it.
+pub const SECONDS: std::ops::RangeInclusive<f64> = 0.0..=30.0;
+/// The length of each step that it runs ahead by.
+pub const CATCH_UP_STEP: f64 = 1.0 / 60.0;
+/// Shorter frames are added up, as a step's sums would lose their precision.
 const SHORTEST_STEP: f32 = 5e-4;
 
 /// A node's settings of time.

@@ -37,7 +37,7 @@ pub struct Mirror {
     /// The scenario and the sky of the last picture.
     shown: (Rid, Rid),
     age: u32,
-    /// Raised when a liquid has reflected the picture. A viewport that is not drawn needs no new one.
+    /// Raised when a view has read the picture. A viewport that is not drawn needs no new one.
     pub used: Arc<AtomicBool>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fluid_shaders::liquid_world::shared::{Volume, VolumeKind};
+use fluid_shaders::space::shared::{Form, FormKind};
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
 
 /// Half the size of the box around a shape that has no end.
@@ -11,7 +11,7 @@ const ENDLESS: f32 = 1e6;
 /// A shape in its own space.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    kind: VolumeKind,
+    kind: FormKind,
     /// The middle of the box around it, and half the size of that.
     centre: Vec3,
     half: Vec3,
@@ -27,12 +27,12 @@ impl PartialEq for Shape {
 }
 
 impl Shape {
-    fn plain(kind: VolumeKind, half: Vec3) -> Self {
+    fn plain(kind: FormKind, half: Vec3) -> Self {
         Self { kind, centre: Vec3::ZERO, half, data: None, counts: UVec2::ZERO }
     }
 
     /// `None` without points, or if one is not finite.
-    fn around(kind: VolumeKind, points: &[Vec3], data: &[f32], counts: UVec2) -> Option<Self> {
+    fn around(kind: FormKind, points: &[Vec3], data: &[f32], counts: UVec2) -> Option<Self> {
         let (low, high) =
             (points.iter().copied().reduce(Vec3::min)?, points.iter().copied().reduce(Vec3::max)?);
         let shape = Self {
@@ -47,31 +47,31 @@ impl Shape {
 
     /// A box of this size.
     pub fn cuboid(size: Vec3) -> Self {
-        Self::plain(VolumeKind::Box, 0.5 * size)
+        Self::plain(FormKind::Box, 0.5 * size)
     }
 
     /// An upright capsule of this whole height. A sphere's is twice its radius.
     pub fn capsule(radius: f32, height: f32) -> Self {
-        Self::plain(VolumeKind::Capsule, Vec3::new(radius, radius.max(0.5 * height), radius))
+        Self::plain(FormKind::Capsule, Vec3::new(radius, radius.max(0.5 * height), radius))
     }
 
     /// An upright cylinder.
     pub fn cylinder(radius: f32, height: f32) -> Self {
-        Self::plain(VolumeKind::Cylinder, Vec3::new(radius, 0.5 * height, radius))
+        Self::plain(FormKind::Cylinder, Vec3::new(radius, 0.5 * height, radius))
     }
 
     /// All that lies behind a plane.
     pub fn half_space(normal: Vec3, distance: f32) -> Option<Self> {
         let (corners, plane) =
             ([-ENDLESS, ENDLESS].map(Vec3::splat), normal.try_normalize()?.extend(distance));
-        Self::around(VolumeKind::Planes, &corners, &plane.to_array(), UVec2::X)
+        Self::around(FormKind::Planes, &corners, &plane.to_array(), UVec2::X)
     }
 
     /// The convex hull of points. `None` if it is flat.
     pub fn convex(points: &[Vec3]) -> Option<Self> {
         let planes = super::hull::planes(points)?;
         Self::around(
-            VolumeKind::Planes,
+            FormKind::Planes,
             points,
             bytemuck::cast_slice(&planes),
             UVec2::X * planes.len() as u32,
@@ -81,7 +81,7 @@ impl Shape {
     /// A surface, with three corners for each clockwise triangle.
     pub fn triangles(corners: &[Vec3]) -> Option<Self> {
         Self::around(
-            VolumeKind::Triangles,
+            FormKind::Triangles,
             corners,
             bytemuck::cast_slice(corners),
             UVec2::X * (corners.len() / 3) as u32,
@@ -96,7 +96,7 @@ impl Shape {
         // A hole, which is not a number, is a pit.
         let filled: Vec<_> = heights.iter().map(|height| height.max(-ENDLESS)).collect();
         let shape = Self::around(
-            VolumeKind::Heights,
+            FormKind::Heights,
             &[Vec3::new(-x, -ENDLESS, -z), Vec3::new(x, top + 1.0, z)],
             &filled,
             counts,
@@ -110,8 +110,8 @@ impl Shape {
     }
 
     /// Whether it may be too large to put on the grid in every step.
-    pub(super) fn is_level_geometry(&self) -> bool {
-        matches!(self.kind, VolumeKind::Heights | VolumeKind::Triangles)
+    pub fn is_level_geometry(&self) -> bool {
+        matches!(self.kind, FormKind::Heights | FormKind::Triangles)
     }
 
     /// The low and the high corner of the box around it, after `transform`.
@@ -123,10 +123,10 @@ impl Shape {
 
     /// As the kernels read it, at least `least` cells from its middle, and with a box that is so much wider. Its
     /// numbers are added to `data`. `None` if it is flat.
-    pub(super) fn describe(&self, to_grid: Mat4, least: f32, data: &mut Vec<f32>) -> Option<Volume> {
+    pub(crate) fn describe(&self, to_grid: Mat4, least: f32, data: &mut Vec<f32>) -> Option<Form> {
         let scale = Vec3::new(to_grid.x_axis.length(), to_grid.y_axis.length(), to_grid.z_axis.length());
         let (to_own, size) = match self.kind {
-            VolumeKind::Triangles => (to_grid, Vec3::splat(to_grid.determinant().signum())),
+            FormKind::Triangles => (to_grid, Vec3::splat(to_grid.determinant().signum())),
             _ => {
                 let size =
                     if self.data.is_some() { scale } else { (self.half * scale).max(Vec3::splat(least)) };
@@ -135,7 +135,7 @@ impl Shape {
         };
         let ([low, high], first) = (self.bounds(to_grid), data.len() as u32);
         data.extend_from_slice(self.data.as_deref().unwrap_or_default());
-        let volume = Volume {
+        let form = Form {
             to_own,
             low: low - 2.0 * least,
             high: high + 2.0 * least,
@@ -144,8 +144,8 @@ impl Shape {
             first,
             counts: self.counts,
             cap: (self.half.x * scale.y).max(least),
-            ..Volume::default()
+            ..Form::default()
         };
-        (to_own.is_finite() && size.is_finite()).then_some(volume)
+        (to_own.is_finite() && size.is_finite()).then_some(form)
     }
 }
