@@ -24,7 +24,9 @@ func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 		print("volume ", title, " ", JSON.stringify(results[title], "", false))
 	var drawn: Dictionary[String, Callable] = {"explosion": _explosion, "full": cases["128, full"]}
 	for title: String in drawn:
-		results["drawing " + title] = await _measure_drawing(meter, drawn[title], "volume " + title, options)
+		results["drawing " + title] = await _measure_drawing(
+			meter, drawn[title], "volume " + title, options
+		)
 		print("volume drawing ", title, " ", JSON.stringify(results["drawing " + title], "", false))
 	return results
 
@@ -95,7 +97,9 @@ func _measure_steps(meter: Meter, make: Callable) -> Dictionary:
 
 
 ## The volume stands still, and its box covers half of the picture.
-func _measure_drawing(meter: Meter, make: Callable, title: String, options: Dictionary[String, String]) -> Dictionary:
+func _measure_drawing(
+	meter: Meter, make: Callable, title: String, options: Dictionary[String, String]
+) -> Dictionary:
 	var view: SubViewport = SubViewport.new()
 	view.size = PICTURE
 	view.own_world_3d = true

@@ -18,12 +18,34 @@ const ALL: Array[Array] = [
 	["res://examples/water_3d/harbour.tscn", "Harbour", "A boat floats, and a glass is poured"],
 	["res://examples/water_3d/cave.tscn", "Cave", "Water under torches, shadows and fog"],
 	["res://examples/water_3d/kinds_3d.tscn", "3D liquids", "Water, honey, slime, blood and lava"],
+	["res://examples/smoke_3d/bonfire.tscn", "Bonfire", "A volume of fire that carries its embers"],
+	["res://examples/smoke_3d/torch.tscn", "Torch", "A box that follows, and a flame that trails"],
+	["res://examples/smoke_3d/grenade.tscn", "Smoke grenades", "Coloured smoke among walls and a walker"],
+	["res://examples/smoke_3d/steam.tscn", "Steam", "A jet in the light of two lamps"],
+	[
+		"res://examples/smoke_3d/flamethrower.tscn",
+		"Flamethrower",
+		"Burning fuel, and a sensor that feels it"
+	],
+	["res://examples/smoke_3d/dry_ice.tscn", "Dry ice", "Heavy fog wells out of a pot"],
 	["res://examples/weather/weather.tscn", "Weather", "Rain and snow under a flying camera"],
-	["res://examples/liquid/dam_break.tscn", "Dam break", "120,000 particles from a compute shader, as water"],
+	[
+		"res://examples/liquid/dam_break.tscn",
+		"Dam break",
+		"120,000 particles from a compute shader, as water"
+	],
 	["res://examples/liquid/pool.tscn", "Pool", "Water from a script, with the renderer's settings"],
-	["res://examples/particles_3d/campfire.tscn", "Campfire", "Smoke, flames and sparks from three 3D emitters"],
+	[
+		"res://examples/particles_3d/campfire.tscn",
+		"Campfire",
+		"Smoke, flames and sparks from three 3D emitters"
+	],
 	["res://examples/particles_3d/fountain.tscn", "Fountain", "3D particles that each play a flipbook"],
-	["res://examples/particles_3d/explosion.tscn", "Explosion", "A burst of mesh debris, fire and smoke"],
+	[
+		"res://examples/particles_3d/explosion.tscn",
+		"Explosion",
+		"A fireball in a volume, with debris and sparks"
+	],
 	["res://examples/particles_3d/embers.tscn", "Embers", "A fluid fire's vortices carry 3D particles"],
 	["res://examples/lit_ink/lit_ink.tscn", "Lit ink", "Smoke and wet paint under a lamp that you move"],
 	["res://examples/lighting/lighting.tscn", "Lighting", "Four lighting models, and one of your own"],

@@ -6,35 +6,34 @@ import package::space::lib::forces::push_at;
 import package::volume::lib::rules::{MAX_TRAVEL, X, Y, Z, job, rules};
 import package::volume::lib::bricks::{ACTIVE, Entry, bricks, entries, thread_cell};
 import package::volume::lib::fields::{
-    Cross, blur_of, cross_at, departure, drifting, flow, read_within, rounded, smoke, solid_in,
+    Cross, blur_of, cross_at, departure, drifting, read_within, rounded, smoke, solid_in,
 };
 import package::volume::lib::sources::{cover_of, sources, take_source};
 
 // Air that crosses this share of the grid in a second keeps its brick listed.
 const FAST: f32 = 0.25;
 
+// On each cell's low faces, and how fast it spins.
 @group(0) @binding(20) var velocity: texture_3d<f32>;
 @group(0) @binding(21) var moved_out: texture_storage_3d<rgba16float, write>;
 
 // Of the face on the low side along `axis`, whose air came a slightly different way than the centre's.
 fn carried(start: vec3f, around: Cross, slope: vec4f, axis: vec3f) -> f32 {
     let place = start + clamp(0.5 * rules.dt * slope.xyz, vec3f(-0.5), vec3f(0.5));
-    let linear = read_within(velocity, place);
-    let sharp = clamp(linear - blur_of(around, place), min(around.least, linear), max(around.most, linear));
-    return dot(sharp.xyz, axis);
+    return dot((read_within(velocity, place) - blur_of(around, place)).xyz, axis);
 }
 
-// A wall is half a cell away, and so drags twice as hard as a neighbour does.
-fn wall_drag(cell: vec3i, own: vec3f) -> vec3f {
-    let walls = solid_in(cell - X) + solid_in(cell + X) + solid_in(cell - Y) + solid_in(cell + Y) + solid_in(cell - Z)
-        + solid_in(cell + Z);
-    return walls.xyz - walls.w * (own + rules.wind);
+// A wall beside the flow is only half a cell away. This adds what a parabola through it and two cells would.
+fn wall_drag(cell: vec3i, axis: vec3i, own: vec3f, bend: vec4f) -> vec3f {
+    let walls = solid_in(cell - axis) + solid_in(cell + axis);
+    let slip = walls.xyz - walls.w * (own + rules.wind);
+    return (4.0 * slip + walls.w * bend.xyz) / 3.0 * vec3f(1 - axis);
 }
 
 fn advected(cell: vec3i, entry: Entry) -> vec4f {
     let point = vec3f(cell) + 0.5;
     let start = departure(point, 0.0);
-    let around = cross_at(flow, start, read_within(flow, start), 1.0);
+    let around = cross_at(velocity, start, read_within(velocity, start), 1.0);
     let slopes = around.slopes;
     var own = rules.kept.w * vec3f(
         carried(start, around, slopes[0], vec3f(X)),
@@ -42,7 +41,9 @@ fn advected(cell: vec3i, entry: Entry) -> vec4f {
         carried(start, around, slopes[2], vec3f(Z)),
     );
     if rules.viscosity > 0.0 {
-        own += rules.viscosity * ((around.bends * vec3f(1.0)).xyz + wall_drag(cell, own));
+        let drag = wall_drag(cell, X, own, around.bends[0]) + wall_drag(cell, Y, own, around.bends[1])
+            + wall_drag(cell, Z, own, around.bends[2]);
+        own += rules.viscosity * ((around.bends * vec3f(1.0)).xyz + drag);
     }
 
     let curl = vec3f(slopes[1].z - slopes[2].y, slopes[2].x - slopes[0].z, slopes[0].y - slopes[1].x);

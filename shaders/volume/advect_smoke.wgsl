@@ -12,15 +12,21 @@ import package::volume::lib::sources::{cover_of, sources, take_source};
 const LEAST_CONTENT: f32 = 0.001;
 // Fuel burns fully from this share above the ignition temperature on.
 const IGNITION_RANGE: f32 = 0.3;
+// How many times faster soot cools towards a cold neighbour than by itself.
+const EXPOSURE: f32 = 8.0;
 // Per second. Faster swelling would outrun the listed bricks.
 const MOST_EXPANSION: f32 = 120.0;
 
 @group(0) @binding(20) var smoke_out: texture_storage_3d<rgba16float, write>;
 
-fn burnt(carried: vec3f, hottest: f32) -> vec4f {
+fn burnt(carried: vec3f, coldest: f32, hottest: f32) -> vec4f {
     var content = carried * rules.kept.xyz;
+    // Soot gives its heat off where it is exposed, so a fireball gets a dark crust.
+    content.y =
+        mix(content.y, min(coldest, content.y), saturate(EXPOSURE * (1.0 - rules.kept.y) * min(content.x, 1.0)));
     if hottest > rules.ignition {
-        content.y += rules.spread * max(hottest - content.y, 0.0) * saturate(8.0 * content.z);
+        let lit = min(hottest, (1.0 + IGNITION_RANGE) * rules.ignition);
+        content.y += rules.spread * max(lit - content.y, 0.0) * saturate(8.0 * content.z);
     }
     let is_lit = saturate((content.y - rules.ignition) / max(IGNITION_RANGE * rules.ignition, 1e-3));
     let fuel = content.z * rules.burn * is_lit;
@@ -35,7 +41,7 @@ fn advected(point: vec3f, voxel: f32, entry: Entry) -> vec4f {
     if any(linear.xyz > vec3f(0.0)) {
         let around = cross_at(smoke, start, linear, voxel);
         let sharp = clamp(linear - blur_of(around, start / voxel), around.least, around.most);
-        content = select(burnt(sharp.xyz, around.most.y), linear, rules.dt == 0.0);
+        content = select(burnt(sharp.xyz, around.least.y, around.most.y), linear, rules.dt == 0.0);
     }
     for (var left = entry.sources; any(left != vec2u(0u));) {
         let number = take_source(&left);

@@ -19,6 +19,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     let high = faces.high - equation.high * (pressures_beside(finest(), cell, 1) - own);
     // An open face on a high side belongs to a brick that holds zeros, so one on a low side is zero too.
     let kept = select(low, vec3f(0.0), equation.low == vec3f(OPEN_SIDE));
-    textureStore(velocity_out, cell, rounded(vec4f(kept, 0.0) * f32(equation.is_whole), cell));
+    textureStore(velocity_out, cell, rounded(vec4f(kept, faces.spin) * f32(equation.is_whole), cell));
     textureStore(flow_out, cell, rounded(vec4f(0.5 * (low + high), faces.spin) * f32(equation.is_whole), cell));
 }

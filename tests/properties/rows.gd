@@ -19,6 +19,19 @@ const ELSEWHERE := {
 	"FluidBrushNode.target_node_include_hidden":
 	"capture/test_node_capture.gd::test_polygons_lines_and_labels_follow_their_changes_at_once",
 	"FluidBrushNode.target_node_respect_clip": "capture/test_same_frame.gd::test_an_ancestor_clips",
+	"FluidVolume3D.ignore_time_scale": "volume/test_air.gd::test_it_fades_by_its_clock",
+	"FluidVolume3D.off_screen_mode": "volume/test_air.gd::test_it_fades_by_its_clock",
+	"FluidVolume3D.max_fps": "volume/test_air.gd::test_max_fps_leaves_frames_out",
+	"FluidVolume3D.max_steps_per_frame": "volume/test_air.gd::test_a_long_frame_is_cut_at_the_most_steps",
+	"FluidVolume3D.queryable":
+	"volume/test_air.gd::test_the_smoke_along_a_line_is_its_amount_times_the_metres",
+	"VfxParticleEmitter3D.flow_volume_path": "volume/test_air.gd::test_particles_ride_its_air_and_its_wind",
+	"FluidBakerNode.camera_path":
+	"volume/test_flipbooks.gd::test_it_needs_a_camera_and_keeps_a_file_of_another_kind",
+	"FluidBakerNode.motion_vectors":
+	"volume/test_flipbooks.gd::test_motion_vectors_hold_the_way_of_a_frame",
+	"FluidBakerNode.six_way_lighting":
+	"volume/test_flipbooks.gd::test_six_way_maps_take_the_light_where_they_play",
 	"FluidLiquid2D.density": "tank/test_surroundings.gd::test_bodies_float_and_sink_by_their_mass",
 	"FluidLiquid2D.max_particles":
 	"tank/test_liquids.gd::test_pouring_stops_at_max_particles_with_one_warning",

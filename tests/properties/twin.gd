@@ -231,6 +231,39 @@ func _fluid_liquid_preset() -> void:
 	outcome = func() -> Array: return [liquids[0].viscosity, liquids[1].viscosity]
 
 
+func _fluid_volume_3d() -> void:
+	_camera().environment.background_color = Color(0.5, 0.4, 0.3)
+	positional_shadow_atlas_size = 256
+	_add(DirectionalLight3D.new(), {"rotation": Vector3(-0.4, 2.4, 0)})
+	var own := {"size": Vector3(2, 2, 1), "resolution": 16, "seed": 1, "rotation": Vector3(0, 0.2, 0)}
+	subject = _add(FluidVolume3D.new(), own)
+	var burning := {
+		"position": Vector3(0, -0.6, 0), "radius": 0.4, "fuel": 1.0, "velocity": Vector3(0, 4, 0)
+	}
+	_add(FluidVolumeEmitter3D.new(), burning.merged({"name": "Flame"}))
+	_add(FluidVolumeEmitter3D.new(), {"radius": 0.7, "smoke": 0.02, "temperature": 0.0, "fuel": 1.0})
+	var post := _add(MeshInstance3D.new(), {"mesh": BoxMesh.new(), "position": Vector3(1, 0, -0.4)})
+	_add(FluidObstacle3D.new(), {"source_path": ^".."}, post)
+	_add(
+		MeshInstance3D.new(),
+		{"mesh": QuadMesh.new(), "position": Vector3(1, 0, -3), "scale": 9 * Vector3.ONE}
+	)
+	_add(Sprite3D.new(), {"texture": white(), "pixel_size": 0.3, "position": Vector3(0, -0.5, -0.7)})
+
+
+func _fluid_volume_emitter_3d() -> void:
+	_fluid_volume_3d()
+	subject = get_node("Flame")
+
+
+func _fluid_volume_preset() -> void:
+	var volume := _add(FluidVolume3D.new(), {"simulation_active": false})
+	var emitter := _add(FluidVolumeEmitter3D.new(), {})
+	subject = FluidVolumePreset.new()
+	start = subject.apply_to.bind(volume)
+	outcome = func() -> Array: return [volume.cooling, emitter.fuel]
+
+
 static func white() -> Texture2D:
 	return Rig.texture(Vector2i.ONE, func(_uv: Vector2) -> Color: return Color.WHITE)
 

@@ -27,17 +27,19 @@ const SCENE_FAULTS: Array[String] = [
 	"no such folder exists",
 	"so no more are added",
 	"shows a viewport that is not in the scene tree",
+	"voxels of smoke",
 	"wraps no texture",
 ]
 ## The wordings of warnings about the project, each of which may come once.
 const NO_LIQUID: String = "FluidRenderer3D needs the Forward+ or Mobile renderer"
 const NO_SOLVER: String = "FluidLiquid3D needs the Forward+ or Mobile renderer"
+const NO_VOLUME: String = "FluidVolume3D needs the Forward+ or Mobile renderer"
 const PROJECT_FAULTS: Array[String] = [
-	NO_LIQUID, NO_SOLVER, "shows no particles under the Compatibility renderer"
+	NO_LIQUID, NO_SOLVER, NO_VOLUME, "shows no particles under the Compatibility renderer"
 ]
 
 ## How the add-on's messages begin.
-var sources: Array[String] = [NO_LIQUID, NO_SOLVER]
+var sources: Array[String] = [NO_LIQUID, NO_SOLVER, NO_VOLUME]
 ## How many messages began with each of those.
 var heard: Dictionary = {}
 ## What broke these rules.

@@ -43,6 +43,7 @@ const CONDITIONAL: Array[String] = [
 	"release",
 	"apply_to",
 	"from_liquid",
+	"from_volume",
 	"set_data_buffer",
 	"set_data_buffer_gpu",
 	"particle_count",
@@ -133,7 +134,9 @@ func _poke(object: Object = null, tame: bool = false) -> void:
 		_values.was_hostile = method.name in CONDITIONAL
 		var arguments: Array = method.args.slice(0, given).map(_values.make.bind(object))
 		_trace([object, method.name, arguments])
-		var is_refused: bool = method.name == "advance" and not (arguments[0] >= 0.0 and arguments[0] <= 30.0)
+		var is_refused: bool = (
+			method.name == "advance" and not (arguments[0] >= 0.0 and arguments[0] <= 30.0)
+		)
 		if method.name in RUNNERS and not is_refused:
 			if _engine_signals == 0:
 				object.callv(method.name, arguments)
@@ -156,6 +159,8 @@ func _give(object: Object, property: Dictionary, tame: bool) -> void:
 		_values.was_hostile,
 		[object.get_class(), property.name, value]
 	)
+	if object is FluidVolume3D and object.resolution > 16:
+		object.resolution = 8 + object.resolution % 9
 	if object is FluidLiquid2D or object is FluidLiquid3D:
 		var sides: Variant = (object.size / object.cell_size).maxf(2.0)
 		var cells: float = sides.x * sides.y * (sides.z if sides is Vector3 else 1.0)
@@ -224,10 +229,21 @@ func _cast() -> void:
 ## A 3D effect or a liquid that is set going.
 func _cast_3d() -> void:
 	var root := _make(
-		_values.pick([&"VfxParticleSystem3D", &"FluidRenderer3D", &"FluidLiquid2D", &"FluidLiquid3D"])
+		_values.pick(
+			[
+				&"VfxParticleSystem3D",
+				&"FluidRenderer3D",
+				&"FluidLiquid2D",
+				&"FluidLiquid3D",
+				&"FluidVolume3D"
+			]
+		)
 	)
 	if root is FluidLiquid2D or root is FluidLiquid3D:
 		root.add_child(_make(root.get_class().replace("Liquid", "LiquidEmitter")))
+		_add(root)
+	elif root is FluidVolume3D:
+		root.add_child(_make(&"FluidVolumeEmitter3D"))
 		_add(root)
 	elif root is VfxParticleSystem3D:
 		root.autoplay = true

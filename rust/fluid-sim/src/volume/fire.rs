@@ -5,7 +5,7 @@ use glam::Vec3;
 use half::f16;
 
 /// Planck's second constant over the wavelengths that stand for red, green and blue, in kelvin.
-const PLANCK: Vec3 = Vec3::new(1.4388e7 / 630.0, 1.4388e7 / 530.0, 1.4388e7 / 450.0);
+const PLANCK: Vec3 = Vec3::new(1.4388e7 / 620.0, 1.4388e7 / 535.0, 1.4388e7 / 430.0);
 const WHITE_KELVIN: f32 = 6500.0;
 /// Colder air does not glow.
 const FIRST_GLOW: f32 = 0.15;

@@ -9,8 +9,11 @@ use super::FluidVolume3D;
 use crate::base::convert::vector3;
 use crate::base::owned::Owned;
 
-/// Fire is drawn far dimmer than it is, so its light is raised by this.
-const GAIN: f32 = 1.5;
+/// The energy is this times the fire's intensity to a power, so that one exposure suits a torch and an explosion.
+const GAIN: f32 = 3.5;
+const POWER: f32 = 0.45;
+/// The eye sees firelight whiter than it is.
+const SATURATION: f32 = 0.7;
 /// It fades more gently than a point's light would, as flames are large.
 const DECAY: f32 = 1.5;
 /// Its range ends where its energy has fallen to this.
@@ -38,7 +41,9 @@ impl FluidVolume3D {
     /// The place and the linear light of its fire.
     fn fire(&self) -> Option<(Vec3, Vec3)> {
         let fire = self.running.awake()?.report().fire;
-        let light = fire.intensity * (self.fire_brightness * self.light_energy) as f32 * GAIN / std::f32::consts::PI;
+        let most = fire.intensity.max_element();
+        let energy = self.light_energy as f32 * GAIN * (most * self.fire_brightness as f32).powf(POWER);
+        let light = (fire.intensity / most).powf(SATURATION) * energy;
         let place = self.running.to_grid?.inverse().transform_point3(fire.centre);
         (light.max_element() > 1e-3 && light.is_finite() && self.base().is_visible_in_tree()).then_some((place, light))
     }

@@ -131,7 +131,7 @@ checked_class! {
         edge_fade: f64 = 0.15 => 0.0..=0.5;
         /// How brightly heat glows. Above 1 it blooms in an [Environment] that has glow, and at 0 heat is unseen.
         #[export(range = (0.0, 20.0, 0.01, or_greater))]
-        fire_brightness: f64 = 5.0 => 0.0..=MAX_COLOR;
+        fire_brightness: f64 = 2.5 => 0.0..=MAX_COLOR;
         /// The colour of a temperature of 1, as that of glowing soot: 1500 is red, 2200 orange and 3500 almost white.
         #[export(range = (1000.0, 8000.0, 10.0, suffix = "K"))]
         fire_temperature: f64 = 2200.0 => 700.0..=30000.0;
