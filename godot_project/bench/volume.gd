@@ -11,8 +11,8 @@ const SIDE: float = 4.0
 
 func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 	var cases: Dictionary[String, Callable] = {
-		"128, full, low detail": _filled.bind(1.0, FluidVolume3D.DETAIL_LOW),
 		"128, full": _filled.bind(1.0, FluidVolume3D.DETAIL_MEDIUM),
+		"128, full, low detail": _filled.bind(1.0, FluidVolume3D.DETAIL_LOW),
 		"128, full, high detail": _filled.bind(1.0, FluidVolume3D.DETAIL_HIGH),
 		"128, a tenth": _filled.bind(0.1, FluidVolume3D.DETAIL_MEDIUM),
 		"1 campfire": _campfires.bind(1),
@@ -22,7 +22,9 @@ func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 	for title: String in cases:
 		results[title] = await _measure_steps(meter, cases[title])
 		print("volume ", title, " ", JSON.stringify(results[title], "", false))
-	var drawn: Dictionary[String, Callable] = {"explosion": _explosion, "full": cases["128, full"]}
+	var drawn: Dictionary[String, Callable] = {
+		"explosion": _explosion, "full": cases["128, full"], "16 campfires": cases["16 campfires"]
+	}
 	for title: String in drawn:
 		results["drawing " + title] = await _measure_drawing(
 			meter, drawn[title], "volume " + title, options
@@ -60,7 +62,7 @@ func _campfires(count: int) -> Node3D:
 		CAMPFIRE.apply_to(volume)
 		volume.size = Vector3.ONE * 2.0
 		volume.resolution = 48
-		volume.position.x = 3.0 * index
+		volume.position = 2.0 * Vector3(index % 4 - 1.5, (index >> 2) - 1.5, 0.0)
 		emitter.position.y = -0.8
 		camp.add_child(volume)
 	return camp
@@ -96,7 +98,7 @@ func _measure_steps(meter: Meter, make: Callable) -> Dictionary:
 	return result
 
 
-## The volume stands still, and its box covers half of the picture.
+## The volumes stand still, and their boxes cover half of the picture.
 func _measure_drawing(
 	meter: Meter, make: Callable, title: String, options: Dictionary[String, String]
 ) -> Dictionary:
@@ -104,20 +106,26 @@ func _measure_drawing(
 	view.size = PICTURE
 	view.own_world_3d = true
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
-	var volume: FluidVolume3D = make.call()
-	volume.simulation_active = false
-	volume.light_energy = 0.0
+	var scene: Node3D = make.call()
+	view.add_child(scene)
+	var volumes: Array[Node] = view.find_children("*", "FluidVolume3D", true, false)
+	var bounds: AABB = AABB()
+	for volume: FluidVolume3D in volumes:
+		volume.simulation_active = false
+		volume.light_energy = 0.0
+		bounds = bounds.merge(AABB(volume.position - 0.5 * volume.size, volume.size))
 	var camera: Camera3D = Camera3D.new()
 	camera.fov = 40.0
-	camera.position.z = volume.size.z * (0.5 + 0.5 / (tan(deg_to_rad(20.0)) * sqrt(0.5 * PICTURE.aspect())))
+	camera.position.z = bounds.end.z + bounds.end.y / (tan(deg_to_rad(20.0)) * sqrt(0.5 * PICTURE.aspect()))
 	var sun: DirectionalLight3D = DirectionalLight3D.new()
 	sun.rotation = Vector3(-0.8, 0.9, 0.0)
-	for node: Node in [camera, sun, volume]:
+	for node: Node in [camera, sun]:
 		view.add_child(node)
 	add_child(view)
 	await meter.wait(10)
 	var empty: float = Meter.percentile((await meter.frame_times(meter.frames)).frame, 0.5)
-	volume.advance(1.5)
+	for volume: FluidVolume3D in volumes:
+		volume.advance(1.5)
 	await meter.wait(30)
 	var result: Dictionary = {
 		"added_usec": Meter.percentile((await meter.frame_times(meter.frames)).frame, 0.5) - empty,

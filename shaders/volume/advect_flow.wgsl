@@ -4,14 +4,11 @@
 import package::common::numbers::HALF_MAX;
 import package::space::lib::forces::push_at;
 import package::volume::lib::rules::{MAX_TRAVEL, X, Y, Z, job, rules};
-import package::volume::lib::bricks::{ACTIVE, Entry, bricks, entries, thread_cell};
+import package::volume::lib::bricks::{ACTIVE, Entry, entries, thread_cell};
 import package::volume::lib::fields::{
     Cross, blur_of, cross_at, departure, drifting, read_within, rounded, smoke, solid_in,
 };
 import package::volume::lib::sources::{cover_of, sources, take_source};
-
-// Air that crosses this share of the grid in a second keeps its brick listed.
-const FAST: f32 = 0.25;
 
 // On each cell's low faces, and how fast it spins.
 @group(0) @binding(20) var velocity: texture_3d<f32>;
@@ -82,9 +79,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
             let before = mat3x4f(solid_in(cell - X), solid_in(cell - Y), solid_in(cell - Z));
             let is_wall = vec3f(before[0].w, before[1].w, before[2].w) > vec3f(0.0);
             result = advected(cell, entry);
-            if length(result.xyz) > FAST * f32(max(rules.cells.x, max(rules.cells.y, rules.cells.z))) {
-                bricks[entry.brick].stirred = job.step;
-            }
             let walls = vec3f(before[0].x, before[1].y, before[2].z) - rules.wind;
             result = vec4f(select(result.xyz, walls, is_wall), result.w);
         }

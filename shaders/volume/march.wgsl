@@ -17,9 +17,8 @@ struct View {
     // With `shows_motion`, the colour is the velocity times this.
     to_motion: mat4x4f,
     screen: vec2f,
-    // Its first texel, in a lattice that starts at the picture's corner, and that texel's place in the maps.
+    // Its first texel, in a lattice that starts at the picture's corner.
     first: vec2f,
-    place: vec2u,
     texels: vec2u,
     // The pixels along a texel, and the cells between two samples.
     pixels: f32,
@@ -36,10 +35,8 @@ struct View {
 @group(0) @binding(20) var<uniform> view: View;
 @group(0) @binding(21) var light: texture_3d<f32>;
 @group(0) @binding(22) var scene_depths: texture_2d<f32>;
-// Premultiplied.
-@group(0) @binding(23) var colors_out: texture_storage_2d<rgba16float, write>;
-// The smoke's mean depth times a weight, that weight, where the ray ended, and 1 near an edge of the scene.
-@group(0) @binding(24) var depths_out: texture_storage_2d<rgba16float, write>;
+// Row by row, the eight half floats of each texel that `paste.wgsl` describes.
+@group(0) @binding(23) var<storage, read_write> marched: array<vec4u>;
 
 // Where a texel's ray ends, and how far apart the scene's depths are in the pixels that will read it. Near an edge,
 // every other texel takes the near side, so each pixel finds one that suits it.
@@ -143,6 +140,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if view.has_alpha != 0u {
         alpha = max(alpha, saturate(max(color.r, max(color.g, color.b))));
     }
-    textureStore(colors_out, view.place + id.xy, vec4f(min(color, vec3f(1e4)), alpha));
-    textureStore(depths_out, view.place + id.xy, min(vec4f(mean / max(mean.y, 1.0), scene), vec4f(6e4)));
+    color = min(color, vec3f(1e4));
+    let depths = min(vec4f(mean / max(mean.y, 1.0), scene), vec4f(6e4));
+    marched[id.x + id.y * view.texels.x] = vec4u(
+        pack2x16float(color.rg), pack2x16float(vec2f(color.b, alpha)),
+        pack2x16float(depths.xy), pack2x16float(depths.zw),
+    );
 }

@@ -12,6 +12,8 @@ func _coarsen(node: Node) -> void:
 		node.texture_size = Vector2i(node.texture_size * RESOLUTION).maxi(32)
 	if node is FluidLiquid2D or node is FluidLiquid3D:
 		node.cell_size *= 3.0
+	if node is FluidVolume3D:
+		node.resolution = 16
 	# Godot leaks the textures of its atlas of probes.
 	if node is ReflectionProbe:
 		node.hide()

@@ -11,7 +11,10 @@ static func classes(base: StringName = &"Object") -> Array[StringName]:
 	for type: StringName in ClassDB.get_class_list():
 		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and ClassDB.can_instantiate(type):
 			# An internal class offers scripts nothing.
-			if ClassDB.is_parent_class(type, base) and ClassDB.class_get_method_list(type, true).any(is_public):
+			if (
+				ClassDB.is_parent_class(type, base)
+				and ClassDB.class_get_method_list(type, true).any(is_public)
+			):
 				found.append(type)
 	found.sort_custom(func(a: String, b: String) -> bool: return a < b)
 	return found
@@ -28,7 +31,8 @@ static func properties() -> Dictionary:
 	var found := {}
 	var headings := PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP | PROPERTY_USAGE_CATEGORY
 	# A Callable is a button of the inspector.
-	var is_value := func(it: Dictionary) -> bool: return not it.usage & headings and it.type != TYPE_CALLABLE
+	var is_value := func(it: Dictionary) -> bool:
+		return not it.usage & headings and it.type != TYPE_CALLABLE
 	for type: String in ClassDB.get_class_list():
 		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
 			var own := ClassDB.class_get_property_list(type, true).filter(is_value)

@@ -112,3 +112,9 @@ func ink() -> Ink:
 
 func flow() -> Flow:
 	return Flow.new(controller)
+
+
+## The first one under a control that shows a text.
+static func button(root: Node, text: String) -> Button:
+	var buttons := root.find_children("*", "Button", true, false)
+	return buttons.filter(func(it: Button) -> bool: return it.text == text)[0]

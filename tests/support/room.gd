@@ -1,6 +1,7 @@
 class_name Room
 extends SubViewport
-## A small volume from -1 to 1 along each axis, in a black world of its own. Nothing moves or fades by default.
+## A small volume from -1 to 1 along each axis, in a black world of its own.
+## Nothing moves or fades by default.
 
 const STILL := {
 	"size": Vector3(2, 2, 2),

@@ -15,7 +15,7 @@ func test_liquids_are_previewed_and_given_a_preset() -> void:
 	var liquids := [stage.get_node("Deep"), stage.get_node("Flat")]
 	var is_wet := func(liquid: Node) -> bool: return liquid.get_particle_positions().size() > 0
 	check_eq(liquids.map(is_wet), [false, false], "before the preview")
-	var play := _button(EditorInterface.get_base_control(), "Fluid")
+	var play := Rig.button(EditorInterface.get_base_control(), "Fluid")
 	check(play.is_visible_in_tree(), "the 3D view has the controls")
 	play.pressed.emit()
 	while not liquids.all(is_wet):
@@ -28,7 +28,7 @@ func test_liquids_are_previewed_and_given_a_preset() -> void:
 
 	EditorInterface.inspect_object(liquids[0])
 	await frames(2)
-	var menu: MenuButton = _button(EditorInterface.get_inspector(), "Presets")
+	var menu: MenuButton = Rig.button(EditorInterface.get_inspector(), "Presets")
 	menu.about_to_popup.emit()
 	var titles := range(menu.get_popup().item_count).map(menu.get_popup().get_item_text)
 	check("Fire" not in titles, "the ink's presets are left out")
@@ -42,8 +42,3 @@ func test_liquids_are_previewed_and_given_a_preset() -> void:
 	check(stage.get_node("Wall").get_child(0) is CollisionShape3D)
 	EditorInterface.close_scene()
 	EditorInterface.set_main_screen_editor("2D")
-
-
-func _button(root: Node, text: String) -> Button:
-	var buttons := root.find_children("*", "Button", true, false)
-	return buttons.filter(func(it: Button) -> bool: return it.text == text)[0]

@@ -33,6 +33,8 @@ func test_opaque_things_cut_it_at_their_depth_without_a_halo() -> void:
 	Rig.configure(room.camera, {"projection": Camera3D.PROJECTION_ORTHOGONAL, "size": 1.6})
 	var modes := [{}, {"msaa_3d": Viewport.MSAA_4X}, {"msaa_3d": 0, "scaling_3d_scale": 2.0}]
 	if RenderingServer.get_current_rendering_method() == "forward_plus":
+		# Godot's own TAA copies its motion vectors with a shader for another format.
+		allow_messages("Format operand Rgba16f")
 		modes.append({"scaling_3d_scale": 1.0, "use_taa": true})
 	for mode: Dictionary in modes:
 		Rig.configure(room, mode)
@@ -183,6 +185,22 @@ void fragment() { ALBEDO = texture(field, (to_cube * INV_VIEW_MATRIX * vec4(VERT
 	check_near(await room.seen_at(spot), Color(0.5, 0, 0), 0.12)
 	room.volume.free()
 	check_near(await room.seen_at(spot), Color.BLACK, 0.01)
+	if RenderingServer.get_current_rendering_method() == "forward_plus":
+		await _check_that_a_fog_volume_draws_it()
+
+
+func _check_that_a_fog_volume_draws_it() -> void:
+	var room := Room.new(self, {"visible": false})
+	room.environment.background_color = Color.WHITE
+	Rig.configure(room.environment, {"volumetric_fog_enabled": true, "volumetric_fog_density": 0.0})
+	Rig.configure(room.environment, {"volumetric_fog_temporal_reprojection_enabled": false})
+	var material: Material = Rig.configure(FogMaterial.new(), {"density": 4.0, "edge_fade": 0.0})
+	material.density_texture = room.volume.get_density_texture()
+	var placed := {"size": Vector3.ONE, "transform": room.volume.get_texture_transform()}
+	room.add(FogVolume.new(), placed.merged({"material": material}))
+	room.add_emitter({"position": Vector3(0.5, 0.5, 0), "radius": 0.4})
+	check_less((await room.seen_at(Vector3(0.5, 0.5, 0))).g, 0.5)
+	check_greater((await room.seen_at(Vector3(-0.5, 0.5, 0))).g, 0.9)
 
 
 func _before_white(settings: Dictionary = {}) -> Room:

@@ -167,6 +167,7 @@ const VOLUME: &[Entry] = &[
     ("Depth", "depth", &[]),
     ("DepthOfSamples", "depth", &["multisampled"]),
     ("March", "march", &[]),
+    ("Paste", "paste", &[]),
 ];
 
 const LIQUID_WORLD: &[Entry] = &[("Flat", "flat", &[]), ("Space", "space", &[])];

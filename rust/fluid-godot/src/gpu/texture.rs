@@ -27,7 +27,10 @@ impl TextureView {
     /// For a `sampler3D`. It must never be told to show nothing.
     pub fn new_3d() -> Self {
         let slices = Image::create_empty(1, 1, false, Format::RGBA8).into_iter().collect();
-        Self { rid: RenderingServer::singleton().texture_3d_create(Format::RGBA8, 1, 1, 1, false, &slices), source: None }
+        Self {
+            rid: RenderingServer::singleton().texture_3d_create(Format::RGBA8, 1, 1, 1, false, &slices),
+            source: None,
+        }
     }
 
     pub fn rid(&self) -> Rid {

@@ -47,10 +47,17 @@ impl Lights {
             light.is_inside_tree()
                 && light.is_visible_in_tree()
                 && light.get_world_3d().as_ref() == Some(world)
-                && !light.try_cast::<DirectionalLight3D>().is_ok_and(|it| it.get_sky_mode() == SkyMode::SKY_ONLY)
+                && !light
+                    .try_cast::<DirectionalLight3D>()
+                    .is_ok_and(|it| it.get_sky_mode() == SkyMode::SKY_ONLY)
         };
         let known = self.known.borrow();
-        known.iter().filter(|it| it.is_instance_valid()).flat_map(|it| it.clone().try_cast()).filter(shines).collect()
+        known
+            .iter()
+            .filter(|it| it.is_instance_valid())
+            .flat_map(|it| it.clone().try_cast())
+            .filter(shines)
+            .collect()
     }
 
     /// The first directional light in the tree that lights this world for this camera.

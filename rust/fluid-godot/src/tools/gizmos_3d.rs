@@ -13,8 +13,14 @@ use crate::systems::liquid::{FluidLiquid3D, FluidLiquidEmitter3D};
 use crate::systems::particles::{VfxParticleEmitter3D, VfxParticleSystem3D};
 use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 
-const CLASSES: [&str; 6] =
-    ["VfxParticleEmitter3D", "VfxParticleSystem3D", "FluidLiquid3D", "FluidLiquidEmitter3D", "FluidVolume3D", "FluidVolumeEmitter3D"];
+const CLASSES: [&str; 6] = [
+    "VfxParticleEmitter3D",
+    "VfxParticleSystem3D",
+    "FluidLiquid3D",
+    "FluidLiquidEmitter3D",
+    "FluidVolume3D",
+    "FluidVolumeEmitter3D",
+];
 const SHAPE_COLOR: Color = Color::from_rgb(1.0, 0.45, 0.7);
 const PLANE_COLOR: Color = Color::from_rgb(0.35, 0.7, 1.0);
 const BOUNDS_COLOR: Color = Color::ORANGE;

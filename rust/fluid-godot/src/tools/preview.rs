@@ -168,7 +168,9 @@ impl IEditorPlugin for FluidEditorPreview {
         if preview::current().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
             self._stop();
         }
-        self.follow_view(nodes.iter().any(|node| node.is_class("FluidLiquid3D") || node.is_class("FluidVolume3D")));
+        self.follow_view(
+            nodes.iter().any(|node| node.is_class("FluidLiquid3D") || node.is_class("FluidVolume3D")),
+        );
         let Some(Controls { bar, view, motion, timeline, clock, .. }) = &mut self.controls else { return };
         bar.set_visible(has_fluid);
         // The toolbar is out of sight while another main screen is shown.

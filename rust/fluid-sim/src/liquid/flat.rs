@@ -11,9 +11,9 @@ use glam::{Affine2, UVec3, Vec2};
 
 use super::passes::Passes;
 use super::scene::STILL;
-use crate::space::turbulence_phase;
 use super::{Body, Scene, report};
 use crate::ink::{self, Area, Bins, ForceInput, Form, ObstacleInput, Outline, SensorInput, Sheet, Slots};
+use crate::space::turbulence_phase;
 
 /// A force of strength 1 accelerates by so many metres per square second.
 const FORCE_UNIT: f32 = 9.8;

@@ -76,7 +76,8 @@ impl Scene for Space {
         let mut forms = Forms::default();
         let (range, keys) = forms.add_sensors(&self.sensors);
         if !forms.is_empty() {
-            let task = Task { kind: TASK_SENSORS, range, report_start: report::FIRST_SENSOR, ..Task::default() };
+            let task =
+                Task { kind: TASK_SENSORS, range, report_start: report::FIRST_SENSOR, ..Task::default() };
             run(&forms, passes, task, UVec3::new(range.y, 1, 1));
         }
         keys

@@ -148,7 +148,9 @@ impl Cohorts {
             let flat = settings.flow.map(|flow| {
                 let [right, down] = flow.axes();
                 let moved = Flow { corner: flow.corner - cohort.origin, ..flow };
-                moved.swept_through(cohort.position).grown((right.abs() + down.abs()) * flow.max_speed * coast)
+                moved
+                    .swept_through(cohort.position)
+                    .grown((right.abs() + down.abs()) * flow.max_speed * coast)
             });
             let deep = settings.air.and_then(|air| air.flow).map(|(placed, _, max_speed)| {
                 let turned = Bounds { min: Vec3::ZERO, max: Vec3::ONE }.transformed(Mat3::from_mat4(placed));

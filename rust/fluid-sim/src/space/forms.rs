@@ -51,7 +51,8 @@ impl Forms {
     ) -> UVec2 {
         self.add(obstacles, |obstacle, data| {
             let now = obstacle.placed.transform;
-            let [from, to] = [part.start, part.end].map(|share| now + (obstacle.before - now) * (1.0 - share));
+            let [from, to] =
+                [part.start, part.end].map(|share| now + (obstacle.before - now) * (1.0 - share));
             // A wall of two cells holds, so a thinner one is made that thick.
             let form = obstacle.placed.shape.describe(to, 1.0, data)?;
             Some(Form { motion: (to - from) * to.try_inverse()? / dt, tag: obstacle.body, ..form })
@@ -90,13 +91,16 @@ impl Forms {
     }
 
     pub fn upload(&self, recording: &mut Recording) -> FormsOnGpu {
-        FormsOnGpu([bytemuck::cast_slice::<_, u8>(&self.list), bytemuck::cast_slice(&self.data)].map(|bytes| {
-            let buffer = recording.transient(Descriptor::storage(bytes.len().next_power_of_two().max(1 << 14)));
-            if !bytes.is_empty() {
-                recording.upload(buffer, 0, bytes);
-            }
-            buffer
-        }))
+        FormsOnGpu([bytemuck::cast_slice::<_, u8>(&self.list), bytemuck::cast_slice(&self.data)].map(
+            |bytes| {
+                let buffer =
+                    recording.transient(Descriptor::storage(bytes.len().next_power_of_two().max(1 << 14)));
+                if !bytes.is_empty() {
+                    recording.upload(buffer, 0, bytes);
+                }
+                buffer
+            },
+        ))
     }
 
     /// The most triangles of any form in `range`.
@@ -106,11 +110,19 @@ impl Forms {
     }
 
     /// Adds the triangles of those in `range` to the buffer `marks`, which has a word for each of `cells`.
-    pub fn mark(&self, recording: &mut Recording, own: FormsOnGpu, range: UVec2, (marks, cells): (Resource, IVec3)) {
+    pub fn mark(
+        &self,
+        recording: &mut Recording,
+        own: FormsOnGpu,
+        range: UVec2,
+        (marks, cells): (Resource, IVec3),
+    ) {
         if let Some(most) = self.most_triangles(range) {
             let marking = Marking { cells, first: range.x, end: range.y, ..Marking::default() };
             let groups = UVec3::new(most.clamp(1, TRIANGLE_GROUPS), 1, 1);
-            recording.stage().dispatch(Kernel::Mark.program(), groups, &marking, |it| own.bound_to(it).unwrap_or(marks));
+            recording
+                .stage()
+                .dispatch(Kernel::Mark.program(), groups, &marking, |it| own.bound_to(it).unwrap_or(marks));
         }
     }
 }

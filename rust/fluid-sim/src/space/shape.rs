@@ -70,12 +70,7 @@ impl Shape {
     /// The convex hull of points. `None` if it is flat.
     pub fn convex(points: &[Vec3]) -> Option<Self> {
         let planes = super::hull::planes(points)?;
-        Self::around(
-            FormKind::Planes,
-            points,
-            bytemuck::cast_slice(&planes),
-            UVec2::X * planes.len() as u32,
-        )
+        Self::around(FormKind::Planes, points, bytemuck::cast_slice(&planes), UVec2::X * planes.len() as u32)
     }
 
     /// A surface, with three corners for each clockwise triangle.

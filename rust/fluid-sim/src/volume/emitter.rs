@@ -66,15 +66,18 @@ impl Emitter {
                 let copies = (0.5 * trail.length()).floor().min(MOST_COPIES);
                 let copy = |number: u32| Placed {
                     shape: shape.clone(),
-                    transform: Mat4::from_translation(trail * number as f32 / (copies + 1.0)) * self.transform,
+                    transform: Mat4::from_translation(trail * number as f32 / (copies + 1.0))
+                        * self.transform,
                 };
                 // Its flicker has patches of a few cells.
-                let unit = Mat4::from_translation(self.transform.w_axis.truncate()) * Mat4::from_scale(Vec3::splat(4.0));
+                let unit = Mat4::from_translation(self.transform.w_axis.truncate())
+                    * Mat4::from_scale(Vec3::splat(4.0));
                 (SourceShape::Mesh, unit, forms.add_shapes((0..=copies as u32).map(copy)))
             }
             other => {
                 let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.transform;
-                let [x, y, z] = [x_axis, y_axis, z_axis].map(|axis| axis * (LEAST_RADIUS / axis.length()).max(1.0));
+                let [x, y, z] =
+                    [x_axis, y_axis, z_axis].map(|axis| axis * (LEAST_RADIUS / axis.length()).max(1.0));
                 let shape = if *other == EmitterShape::Box { SourceShape::Box } else { SourceShape::Sphere };
                 (shape, Mat4::from_cols(x, y, z, w_axis), Default::default())
             }

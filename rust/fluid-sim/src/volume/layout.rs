@@ -68,7 +68,9 @@ impl Layout {
     /// in one.
     pub(super) fn levels(self) -> Vec<(IVec3, i32)> {
         let mut levels = vec![(self.cells(), 0)];
-        while let Some(&(cells, start)) = levels.last().filter(|it| levels.len() < 4 || it.0.max_element() > BRICK) {
+        while let Some(&(cells, start)) =
+            levels.last().filter(|it| levels.len() < 4 || it.0.max_element() > BRICK)
+        {
             levels.push(((cells + 1) / 2, start + cells.element_product()));
         }
         levels

@@ -70,7 +70,8 @@ pub struct Drawable {
 impl Drawable {
     /// Its memory has [`Extra::Light`](super::Extra::Light).
     pub fn new(simulation: &Simulation, to_grid: Mat4, look: Look, lighting: &Lighting) -> Self {
-        let (cell, [low, high]) = (to_grid.determinant().abs().cbrt().recip(), simulation.memory.layout.corners());
+        let (cell, [low, high]) =
+            (to_grid.determinant().abs().cbrt().recip(), simulation.memory.layout.corners());
         let lamp = |it: &Lamp| shared::Lamp {
             position: to_grid.transform_point3(it.position),
             range: it.range,
@@ -82,7 +83,8 @@ impl Drawable {
             ..Default::default()
         };
         let gap = |it: &shared::Lamp| it.position.distance(it.position.clamp(low, high)) * cell;
-        let merit = |it: &shared::Lamp| it.color.abs().max_element() * (1.0 - gap(it) / it.range) / (1.0 + gap(it));
+        let merit =
+            |it: &shared::Lamp| it.color.abs().max_element() * (1.0 - gap(it) / it.range) / (1.0 + gap(it));
         let mut near: Vec<_> = lighting.lamps.iter().map(lamp).filter(|it| merit(it) > 0.0).collect();
         near.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         let uniforms = shared::Look {
@@ -106,7 +108,8 @@ impl Drawable {
     }
 
     pub(super) fn upload_look(&self, recording: &mut Recording) -> Resource {
-        let look = recording.transient(Descriptor::Buffer(size_of::<shared::Look>() as u32, BufferUsage::Uniform));
+        let look =
+            recording.transient(Descriptor::Buffer(size_of::<shared::Look>() as u32, BufferUsage::Uniform));
         recording.upload(look, 0, &[self.uniforms]);
         look
     }

@@ -111,7 +111,8 @@ impl Slots {
     pub fn set(&mut self, (slot, eye): (u32, u32), patch: &Patch, stamp: Vec4) {
         let ([low, high], offset) = (patch.corners, patch.place.as_vec2() - patch.first());
         let rest = Vec4::new(offset.x, offset.y, patch.pixels.recip(), patch.farthest);
-        self.0[(2 * slot + eye) as usize] = bytemuck::cast([stamp, Vec4::new(low.x, low.y, high.x, high.y), rest]);
+        self.0[(2 * slot + eye) as usize] =
+            bytemuck::cast([stamp, Vec4::new(low.x, low.y, high.x, high.y), rest]);
     }
 
     /// Hands them to the materials.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use fluid_gpu::{AddressMode, Binding, BufferUsage, Descriptor, Dimension, Format, Id, Recording, Resource, Texture};
+use fluid_gpu::{
+    AddressMode, Binding, BufferUsage, Descriptor, Dimension, Format, Id, Recording, Resource, Texture,
+};
 use fluid_shaders::BindingKind;
 use fluid_shaders::volume::Kernel;
 use fluid_shaders::volume::shared::*;
@@ -45,8 +47,22 @@ pub(super) fn field(size: UVec3) -> Descriptor {
 
 /// What holds zeros in an empty volume.
 const CONTENT: [&str; 16] = [
-    "velocity", "moved", "flow", "smoke", "other_smoke", "haze", "summary", "bricks", "equations", "pressures", "solids",
-    "tint", "other_tint", "shown_density", "shown_velocity", "shown_color",
+    "velocity",
+    "moved",
+    "flow",
+    "smoke",
+    "other_smoke",
+    "haze",
+    "summary",
+    "bricks",
+    "equations",
+    "pressures",
+    "solids",
+    "tint",
+    "other_tint",
+    "shown_density",
+    "shown_velocity",
+    "shown_color",
 ];
 
 impl Extra {
@@ -65,7 +81,8 @@ impl Extra {
     }
 
     fn name(self) -> &'static str {
-        ["solids", "terrain_marks", "obstacle_marks", "emitter_marks", "tint", "light", "shown_density"][self as usize]
+        ["solids", "terrain_marks", "obstacle_marks", "emitter_marks", "tint", "light", "shown_density"]
+            [self as usize]
     }
 }
 
@@ -142,8 +159,12 @@ impl Memory {
         match binding.kind {
             BindingKind::Sampler if binding.name == "repeating" => Resource::Sampler(AddressMode::Repeat),
             BindingKind::Sampler => Resource::Sampler(AddressMode::ClampToEdge),
-            BindingKind::Texture(_) => self.find(binding.name).unwrap_or_else(|| Id::transparent(binding)).into(),
-            BindingKind::ReadOnlyBuffer => self.find(binding.name).unwrap_or_else(|| self.named("sources")).into(),
+            BindingKind::Texture(_) => {
+                self.find(binding.name).unwrap_or_else(|| Id::transparent(binding)).into()
+            }
+            BindingKind::ReadOnlyBuffer => {
+                self.find(binding.name).unwrap_or_else(|| self.named("sources")).into()
+            }
             _ => self.named(binding.name).into(),
         }
     }

@@ -45,7 +45,10 @@ pub struct Plan {
 
 impl Memory {
     pub(super) fn listed(&self, step: u32, kind: Listed) -> Workgroups {
-        Workgroups::Indirect(self.named("workgroups").into(), 12 * (DISPATCH_KINDS * (step & 1) + kind as u32))
+        Workgroups::Indirect(
+            self.named("workgroups").into(),
+            12 * (DISPATCH_KINDS * (step & 1) + kind as u32),
+        )
     }
 }
 
@@ -54,19 +57,31 @@ fn covering(cells: IVec3, side: i32) -> Workgroups {
 }
 
 impl Plan {
-    pub(super) fn new(memory: Memory, forms: Option<FormsOnGpu>, question: Question, report: Arc<Mutex<Report>>) -> Self {
+    pub(super) fn new(
+        memory: Memory,
+        forms: Option<FormsOnGpu>,
+        question: Question,
+        report: Arc<Mutex<Report>>,
+    ) -> Self {
         Self { memory, forms, passes: Vec::new(), stages: 0, question, report, summarized: None }
     }
 
     fn stage(&mut self, passes: impl IntoIterator<Item = (Kernel, Workgroups, Job)>) {
         let (stage, odd) = (self.stages, self.memory.odd);
-        self.passes.extend(passes.into_iter().map(|(kernel, workgroups, job)| Pass { stage, kernel, workgroups, job, odd }));
+        self.passes.extend(passes.into_iter().map(|(kernel, workgroups, job)| Pass {
+            stage,
+            kernel,
+            workgroups,
+            job,
+            odd,
+        }));
         self.stages += 1;
     }
 
     pub(super) fn step(&mut self, job: Job, lists_all: bool, is_last: bool) {
         let layout = self.memory.layout;
-        let [whole, halves, rows] = [Listed::Whole, Listed::Halves, Listed::Rows].map(|it| self.memory.listed(job.step, it));
+        let [whole, halves, rows] =
+            [Listed::Whole, Listed::Halves, Listed::Rows].map(|it| self.memory.listed(job.step, it));
         let [solids, tint, shown] = [Extra::Solids, Extra::Tint, Extra::Shown].map(|it| self.memory.has(it));
         let bricks = UVec3::ONE.with_x((layout.bricks().element_product() as u32).div_ceil(64));
         self.stage([(Kernel::ListBricks, bricks.into(), Job { kind: lists_all.into(), ..job })]);
@@ -74,10 +89,12 @@ impl Plan {
         let advection = [(Kernel::AdvectFlow, halves, job), (Kernel::AdvectSmoke, rows, job)];
         self.stage(advection.into_iter().chain(tint.then_some((Kernel::AdvectTint, halves, job))));
         self.memory.odd ^= true;
-        let sums = [(Kernel::Divergence, whole, job), (Kernel::Survey, whole, Job { kind: is_last.into(), ..job })];
+        let sums =
+            [(Kernel::Divergence, whole, job), (Kernel::Survey, whole, Job { kind: is_last.into(), ..job })];
         self.stage(sums.into_iter().chain(shown.then_some((Kernel::Export, rows, job))));
 
-        let levels: Vec<_> = layout.levels().into_iter().map(|(cells, start)| Job { cells, start, ..job }).collect();
+        let levels: Vec<_> =
+            layout.levels().into_iter().map(|(cells, start)| Job { cells, start, ..job }).collect();
         for pair in levels[3..].windows(2) {
             self.stage([(Kernel::Coarsen, covering(pair[1].cells, 4), pair[0])]);
         }
@@ -101,7 +118,9 @@ impl Plan {
     fn read_back(self, recording: &mut Recording) {
         let (layout, report, question) = (self.memory.layout, self.report.clone(), self.question);
         let bytes = report::bytes(question.sensors.len()) as u32;
-        recording.read_back(self.memory.named("report"), bytes, move |answer| report.lock().update(&question, answer));
+        recording.read_back(self.memory.named("report"), bytes, move |answer| {
+            report.lock().update(&question, answer)
+        });
         if let Some(to_grid) = self.summarized {
             let (bytes, report) = (report::summary_bytes(layout) as u32, self.report);
             recording.read_back(self.memory.named("summary"), bytes, move |answer| {
@@ -113,7 +132,9 @@ impl Plan {
 
 /// Adds the plans of all volumes to `recording`, stage by stage, so that they share their barriers.
 pub fn record(recording: &mut Recording, mut plans: Vec<Plan>) {
-    let numbered = |(owner, plan): (usize, &mut Plan)| std::mem::take(&mut plan.passes).into_iter().map(move |it| (owner, it));
+    let numbered = |(owner, plan): (usize, &mut Plan)| {
+        std::mem::take(&mut plan.passes).into_iter().map(move |it| (owner, it))
+    };
     let mut passes: Vec<_> = plans.iter_mut().enumerate().flat_map(numbered).collect();
     passes.sort_by_key(|(_, pass)| (pass.stage, pass.kernel));
     if !plans.is_empty() {

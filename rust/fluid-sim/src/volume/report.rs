@@ -74,13 +74,19 @@ impl Report {
             return;
         }
         let whole = |word: u32| bytemuck::pod_read_unaligned::<i32>(&answer[4 * word as usize..][..4]);
-        let vector = |word: u32| IVec3::new(whole(word), whole(word + 1), whole(word + 2)).as_vec3() / REPORT_SCALE;
+        let vector =
+            |word: u32| IVec3::new(whole(word), whole(word + 1), whole(word + 2)).as_vec3() / REPORT_SCALE;
         let Rules { to_global, cells, extinction, .. } = question.rules;
         let reading = |(index, key): (u32, &u64)| {
             let first = REPORT_SENSORS + index * SENSOR_WORDS;
             let (sums, velocity) = (vector(first), to_global.transform_vector3(vector(first + 3)));
             let weight = sums.x.max(1e-3);
-            Reading { key: *key, smoke: sums.y / weight, temperature: sums.z / weight, velocity: velocity / weight }
+            Reading {
+                key: *key,
+                smoke: sums.y / weight,
+                temperature: sums.z / weight,
+                velocity: velocity / weight,
+            }
         };
         (self.serial, self.readings) = (question.serial, (0..).zip(&question.sensors).map(reading).collect());
         if question.has_stepped {
@@ -110,7 +116,9 @@ impl Summary {
     }
 
     fn sample(&self, place: Vec3) -> Vec2 {
-        if self.values.is_empty() || !(place.cmpge(Vec3::ZERO).all() && place.cmple(self.blocks.as_vec3()).all()) {
+        if self.values.is_empty()
+            || !(place.cmpge(Vec3::ZERO).all() && place.cmple(self.blocks.as_vec3()).all())
+        {
             return Vec2::ZERO;
         }
         let first = (place - 0.5).floor();
@@ -118,7 +126,8 @@ impl Summary {
             let corner = IVec3::new(number & 1, number >> 1 & 1, number >> 2);
             let block = (first.as_ivec3() + corner).clamp(IVec3::ZERO, self.blocks - 1);
             let value = self.values[(block.x + self.blocks.x * (block.y + self.blocks.y * block.z)) as usize];
-            Vec2::from(value.map(f32::from)) * (1.0 - (place - 0.5 - first - corner.as_vec3()).abs()).element_product()
+            Vec2::from(value.map(f32::from))
+                * (1.0 - (place - 0.5 - first - corner.as_vec3()).abs()).element_product()
         };
         (0..8).map(corner).sum()
     }
@@ -136,7 +145,8 @@ impl Summary {
         let (enters, leaves) = (one.min(other).max_element().max(0.0), one.max(other).min_element().min(1.0));
         let inside = (leaves - enters).max(0.0);
         let count = (2.0 * inside * way.length()).ceil().clamp(1.0, 1024.0);
-        let sample = |number: u32| self.sample(start + way * (enters + inside * (number as f32 + 0.5) / count)).x;
+        let sample =
+            |number: u32| self.sample(start + way * (enters + inside * (number as f32 + 0.5) / count)).x;
         (0..count as u32).map(sample).sum::<f32>() * inside * from.distance(to) / count
     }
 }

@@ -159,7 +159,12 @@ impl Simulation {
     }
 
     /// Returns the forms, and the keys of the sensors.
-    fn upload_input(&mut self, recording: &mut Recording, rules: &mut Rules, input: &Input) -> (Option<FormsOnGpu>, Vec<u64>) {
+    fn upload_input(
+        &mut self,
+        recording: &mut Recording,
+        rules: &mut Rules,
+        input: &Input,
+    ) -> (Option<FormsOnGpu>, Vec<u64>) {
         let (mut forms, scene) = (Forms::default(), input.scene);
         let moving = scene.obstacles.iter().filter(|it| !it.is_terrain());
         rules.obstacles = forms.add_obstacles(moving, &(0.0..1.0), input.delta.max(1e-6));
@@ -167,8 +172,10 @@ impl Simulation {
         let sensors;
         (rules.sensors, sensors) = forms.add_sensors(&scene.sensors);
         let emitters = input.emitters.iter().take(MAX_EMITTERS).filter(|_| input.delta > 0.0).enumerate();
-        let sources: Vec<_> = emitters.filter_map(|(number, it)| it.source(number, rules.dt, &mut forms)).collect();
-        let meshes = rules.sensors.yy().with_y(sources.iter().map(|it| it.marked.y).fold(rules.sensors.y, u32::max));
+        let sources: Vec<_> =
+            emitters.filter_map(|(number, it)| it.source(number, rules.dt, &mut forms)).collect();
+        let meshes =
+            rules.sensors.yy().with_y(sources.iter().map(|it| it.marked.y).fold(rules.sensors.y, u32::max));
         if !sources.is_empty() {
             recording.upload(self.memory.named("sources"), 0, &sources);
         }

@@ -42,7 +42,8 @@ impl Snapshot {
         let header: Header = bytemuck::pod_read_unaligned(bytes.get(..size_of::<Header>())?);
         (header.layout.is_sound() && header.time.is_finite() && header.scrolled.is_finite()).then_some(())?;
         let this = Self { header, texels: bytes.split_off(size_of::<Header>()) };
-        let is_whole = this.fields().count() >= 2 && this.fields().map(|it| it.1.len()).sum::<usize>() == this.texels.len();
+        let is_whole = this.fields().count() >= 2
+            && this.fields().map(|it| it.1.len()).sum::<usize>() == this.texels.len();
         let is_finite = this.texels.as_chunks().0.iter().all(|it| f16::from_le_bytes(*it).is_finite());
         (is_whole && is_finite).then_some(this)
     }
@@ -103,11 +104,16 @@ impl Simulation {
             offset: way.w_axis,
             gain: Vec4::splat(if name == "velocity" { from.cell_size() / to.cell_size() } else { 1.0 }),
         };
-        recording.stage().dispatch(Kernel::Resample.program(), size_of_field(to, name) / 4, &resampling, |it| match it.name {
-            "old_field" => old,
-            "new_field" => memory.named(name).into(),
-            _ => memory.bound_to(it),
-        });
+        recording.stage().dispatch(
+            Kernel::Resample.program(),
+            size_of_field(to, name) / 4,
+            &resampling,
+            |it| match it.name {
+                "old_field" => old,
+                "new_field" => memory.named(name).into(),
+                _ => memory.bound_to(it),
+            },
+        );
         self.is_unlisted = true;
     }
 }

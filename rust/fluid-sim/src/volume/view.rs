@@ -2,8 +2,8 @@
 
 use fluid_gpu::{BufferUsage, Descriptor, Id, Recording, Resource};
 use fluid_shaders::volume::Kernel;
-use fluid_shaders::volume::shared::{Depths, View};
-use glam::{BVec3, Mat4, UVec2, Vec2, Vec3, Vec4Swizzles};
+use fluid_shaders::volume::shared::{Depths, Pasted, View};
+use glam::{BVec3, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4Swizzles};
 
 use super::{Drawable, Patch};
 use crate::liquid_renderer::Camera;
@@ -39,8 +39,10 @@ impl Patch {
 impl Drawable {
     /// Not yet placed in the maps. `None` if the camera does not see it.
     pub fn patch(&self, camera: &Camera) -> Option<Patch> {
-        let (to_view, [low, high]) = (camera.from_world * self.to_grid.inverse(), self.memory.layout.corners());
-        let corner = |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), high, low);
+        let (to_view, [low, high]) =
+            (camera.from_world * self.to_grid.inverse(), self.memory.layout.corners());
+        let corner =
+            |bits: u8| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), high, low);
         let corners = [0, 1, 2, 3, 4, 5, 6, 7].map(|bits| to_view.transform_point3(corner(bits)));
         let clipped = corners.map(|it| camera.projection * it.extend(1.0));
         // The near plane cuts the box where it crosses the lines between the corners.
@@ -48,7 +50,9 @@ impl Drawable {
         let (mut least, mut most) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         for seen in clipped.into_iter().filter(|it| before(*it) > 0.0) {
             let behind = clipped.into_iter().filter(|it| before(*it) <= 0.0);
-            for point in behind.map(|it| seen.lerp(it, before(seen) / (before(seen) - before(it)))).chain([seen]) {
+            for point in
+                behind.map(|it| seen.lerp(it, before(seen) / (before(seen) - before(it)))).chain([seen])
+            {
                 (least, most) = (least.min(point.xy() / point.w), most.max(point.xy() / point.w));
             }
         }
@@ -75,21 +79,35 @@ impl Shot {
 
     /// Marches volumes that are lit into their patches, side by side.
     pub fn march(&self, recording: &mut Recording, all: &[(&Drawable, Patch)]) {
-        let upload = |(volume, patch): &(&Drawable, Patch)| {
-            let view = recording.transient(Descriptor::Buffer(size_of::<View>() as u32, BufferUsage::Uniform));
+        let prepare = |(volume, patch): &(&Drawable, Patch)| {
+            let view =
+                recording.transient(Descriptor::Buffer(size_of::<View>() as u32, BufferUsage::Uniform));
             recording.upload(view, 0, &[self.view(volume, patch)]);
-            (view, volume.upload_look(recording))
+            // Its size changes in every frame, and the buffer should not.
+            let bytes = (size_of::<UVec4>() * patch.texels().element_product() as usize).next_power_of_two();
+            [view, volume.upload_look(recording), recording.transient(Descriptor::storage(bytes))]
         };
-        let uniforms: Vec<_> = all.iter().map(upload).collect();
+        let buffers: Vec<_> = all.iter().map(prepare).collect();
         let mut stage = recording.stage();
-        for ((volume, patch), (view, look)) in all.iter().zip(uniforms) {
-            stage.dispatch(Kernel::March.program(), groups(patch.texels(), 8), &(), |it| match (it.name, self.scene_depths) {
-                ("view", _) => view,
-                ("look", _) => look,
-                ("colors_out", _) => self.colors,
-                ("depths_out", _) => self.depths,
-                ("scene_depths", Some((map, _))) => map.into(),
-                _ => volume.memory.bound_to(it),
+        for ((volume, patch), &[view, look, marched]) in all.iter().zip(&buffers) {
+            stage.dispatch(Kernel::March.program(), groups(patch.texels(), 8), &(), |it| {
+                match (it.name, self.scene_depths) {
+                    ("view", _) => view,
+                    ("look", _) => look,
+                    ("marched", _) => marched,
+                    ("scene_depths", Some((map, _))) => map.into(),
+                    _ => volume.memory.bound_to(it),
+                }
+            });
+        }
+        for ((_, patch), [_, _, marched]) in all.iter().zip(buffers) {
+            let pasted = Pasted { place: patch.place, texels: patch.texels() };
+            recording.stage().dispatch(Kernel::Paste.program(), groups(pasted.texels, 16), &pasted, |it| {
+                match it.name {
+                    "colors_out" => self.colors,
+                    "depths_out" => self.depths,
+                    _ => marched,
+                }
             });
         }
     }
@@ -103,7 +121,6 @@ impl Shot {
             shows_motion: self.to_motion.is_some().into(),
             screen: self.camera.screen.as_vec2(),
             first: patch.first(),
-            place: patch.place,
             texels: patch.texels(),
             pixels: patch.pixels,
             stride: voxel / volume.look.samples,

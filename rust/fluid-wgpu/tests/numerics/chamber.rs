@@ -32,7 +32,9 @@ impl Field {
     /// Each texel with its value.
     pub fn texels(&self) -> impl Iterator<Item = (IVec3, Vec4)> {
         let IVec3 { x, y, .. } = self.size;
-        (0..).zip(&self.values).map(move |(index, it)| (IVec3::new(index % x, index / x % y, index / (x * y)), *it))
+        (0..)
+            .zip(&self.values)
+            .map(move |(index, it)| (IVec3::new(index % x, index / x % y, index / (x * y)), *it))
     }
 
     /// Filtered, at a place in texels.
@@ -45,7 +47,15 @@ impl Field {
 
 pub fn emitter(shape: EmitterShape, centre: Vec3, half: Vec3, content: Vec4) -> Emitter {
     let transform = Mat4::from_translation(centre) * Mat4::from_scale(half);
-    Emitter { shape, transform, came_from: centre, velocity: Vec3::ZERO, content, color: Vec3::ONE, flicker: 0.0 }
+    Emitter {
+        shape,
+        transform,
+        came_from: centre,
+        velocity: Vec3::ZERO,
+        content,
+        color: Vec3::ONE,
+        flicker: 0.0,
+    }
 }
 
 pub fn block(low: Vec3, high: Vec3) -> Obstacle {
@@ -57,13 +67,26 @@ impl Chamber {
     /// Nothing acts in it until its settings say so.
     pub fn new(cells: IVec3, fine_side: u32) -> Self {
         let layout = Layout { size: cells.as_vec3(), resolution: cells.max_element() as u32, fine_side };
-        let (memory, created) = run(|recording| (Memory::create(recording, layout), recording.created().collect()));
+        let (memory, created) =
+            run(|recording| (Memory::create(recording, layout), recording.created().collect()));
         let settings = Settings { max_steps: 8, seed: 1, turbulence_size: 6.0, ..Settings::default() };
-        Self { settings, scene: Space::default(), emitters: Vec::new(), simulation: Simulation::new(memory), created }
+        Self {
+            settings,
+            scene: Space::default(),
+            emitters: Vec::new(),
+            simulation: Simulation::new(memory),
+            created,
+        }
     }
 
     pub fn frame(&mut self, delta: f32) {
-        let input = Input { emitters: &self.emitters, scene: &self.scene, shift: IVec3::ZERO, delta, is_summarized: false };
+        let input = Input {
+            emitters: &self.emitters,
+            scene: &self.scene,
+            shift: IVec3::ZERO,
+            delta,
+            is_summarized: false,
+        };
         run(|recording| {
             for extra in input.extras() {
                 if !self.simulation.memory.has(extra) {
@@ -98,7 +121,8 @@ impl Chamber {
     pub fn amounts(&self, counts: impl Fn(Vec3) -> bool) -> Vec4 {
         let voxel = 8.0 / self.simulation.memory.layout.fine_side as f32;
         let smoke = self.field("smoke");
-        smoke.texels().filter(|it| counts((it.0.as_vec3() + 0.5) * voxel)).map(|it| it.1).sum::<Vec4>() * voxel.powi(3)
+        smoke.texels().filter(|it| counts((it.0.as_vec3() + 0.5) * voxel)).map(|it| it.1).sum::<Vec4>()
+            * voxel.powi(3)
     }
 }
 

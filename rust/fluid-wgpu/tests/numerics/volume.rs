@@ -37,12 +37,14 @@ fn the_lid_driven_cavity_is_as_albensoeder_and_kuhlmann_computed() {
         let term = |own: f32| {
             let texel = wall + 0.5 * side * (1.0 - along) + (first + own + 0.5) * along + 0.5 * axis;
             let others = [0.0, 1.0, 2.0, 3.0].into_iter().filter(|it| *it != own);
-            velocity.sample(texel).truncate().dot(axis) * others.map(|it| (cell - first - it) / (own - it)).product::<f32>()
+            velocity.sample(texel).truncate().dot(axis)
+                * others.map(|it| (cell - first - it) / (own - it)).product::<f32>()
         };
         [0.0, 1.0, 2.0, 3.0].map(term).iter().sum::<f32>() / lid
     };
     for line in include_str!("albensoeder-kuhlmann-2005-cavity.tsv").lines().skip(2) {
-        let [x, v, y, u] = [0, 1, 2, 3].map(|column| line.split('\t').nth(column).unwrap().parse::<f32>().unwrap());
+        let [x, v, y, u] =
+            [0, 1, 2, 3].map(|column| line.split('\t').nth(column).unwrap().parse::<f32>().unwrap());
         if x.abs() < 0.5 {
             let errors = [at(Vec3::X, x, Vec3::Y) - v, at(Vec3::Y, y, Vec3::X) - u];
             worst = errors.into_iter().map(f32::abs).fold(worst, f32::max);
@@ -55,7 +57,9 @@ fn the_lid_driven_cavity_is_as_albensoeder_and_kuhlmann_computed() {
 /// Its root mean square over the cells that touch no open face.
 fn divergence(velocity: &Field) -> f32 {
     let is_inner = |cell: IVec3| cell.min_element() > 0 && (velocity.size - cell).min_element() > 1;
-    let outflow = |cell: IVec3| (0..3).map(|axis| (velocity.at(cell + IVec3::AXES[axis]) - velocity.at(cell))[axis]).sum::<f32>();
+    let outflow = |cell: IVec3| {
+        (0..3).map(|axis| (velocity.at(cell + IVec3::AXES[axis]) - velocity.at(cell))[axis]).sum::<f32>()
+    };
     velocity.texels().filter(|it| is_inner(it.0)).map(|it| outflow(it.0).powi(2)).sum::<f32>().sqrt()
 }
 
@@ -70,12 +74,21 @@ fn divergence_is_removed(sizes: &[IVec3]) {
                 chamber.frame(FRAME);
                 (chamber.settings.buoyancy, chamber.settings.turbulence) = (900.0, 100.0);
             } else {
-                chamber.emitters.push(Emitter { velocity: Vec3::new(30.0, 50.0, 10.0), ..ball(0.5 * size, radius, Vec4::X) });
+                chamber.emitters.push(Emitter {
+                    velocity: Vec3::new(30.0, 50.0, 10.0),
+                    ..ball(0.5 * size, radius, Vec4::X)
+                });
             }
             if case == "walls" {
                 chamber.settings.has_floor = true;
-                chamber.scene.obstacles.push(block(size * Vec3::new(0.2, 0.6, 0.2), size * Vec3::new(0.7, 0.6, 0.9) + 2.0));
-                chamber.scene.obstacles.push(block(size * Vec3::new(0.55, 0.0, 0.0), size * Vec3::new(0.55, 0.5, 0.6) + 3.0));
+                chamber
+                    .scene
+                    .obstacles
+                    .push(block(size * Vec3::new(0.2, 0.6, 0.2), size * Vec3::new(0.7, 0.6, 0.9) + 2.0));
+                chamber
+                    .scene
+                    .obstacles
+                    .push(block(size * Vec3::new(0.55, 0.0, 0.0), size * Vec3::new(0.55, 0.5, 0.6) + 3.0));
             }
             chamber.frame(FRAME);
             let [before, after] = ["moved", "velocity"].map(|name| divergence(&chamber.field(name)));
@@ -106,9 +119,12 @@ fn no_smoke_crosses_a_wall_of_two_cells() {
         chamber.scene.obstacles.push(block(Vec3::new(wall, -9.0, -9.0), Vec3::new(wall + 2.0, 30.0, 30.0)));
         (chamber.settings.turbulence, chamber.settings.wisps) = (500.0, 1.0);
         chamber.settings.wind = Vec3::X * 100.0 * offset;
-        chamber.emitters.push(Emitter { velocity: Vec3::X * 400.0, ..ball(Vec3::new(12.0, 8.0, 8.0), 4.0, Vec4::X) });
+        chamber
+            .emitters
+            .push(Emitter { velocity: Vec3::X * 400.0, ..ball(Vec3::new(12.0, 8.0, 8.0), 4.0, Vec4::X) });
         chamber.run_for(0.6);
-        let (before, beyond) = (chamber.amounts(|it| it.x < wall).x, chamber.amounts(|it| it.x > wall + 1.0).x);
+        let (before, beyond) =
+            (chamber.amounts(|it| it.x < wall).x, chamber.amounts(|it| it.x > wall + 1.0).x);
         println!("{beyond} of {before} has crossed");
         assert!(before > 300.0 && beyond < 0.005 * before);
     }
@@ -153,7 +169,8 @@ fn a_plume_among_skipped_bricks_rises_as_in_the_whole_grid() {
         chamber.puff(ball(Vec3::new(28.0, 10.0, 28.0), 4.0, Vec4::new(1.0, 1.0, 0.0, 0.0)));
         (0..18).for_each(|_| chamber.frame(2.0 * FRAME));
         let smoke = chamber.field("smoke");
-        let height = smoke.texels().map(|it| it.0.y as f32 * it.1.x).sum::<f32>() / chamber.amounts(|_| true).x;
+        let height =
+            smoke.texels().map(|it| it.0.y as f32 * it.1.x).sum::<f32>() / chamber.amounts(|_| true).x;
         (height - 9.5, chamber.simulation.report().filled)
     });
     println!("it rises by {skipping:?}, and by {whole:?}");
@@ -165,9 +182,14 @@ fn extreme_settings_stay_finite() {
     let mut chamber = Chamber::new(IVec3::splat(16), 12);
     let settings = &mut chamber.settings;
     (settings.buoyancy, settings.turbulence, settings.vorticity, settings.wisps) = (1e7, 1e7, 100.0, 10.0);
-    (settings.burn_rate, settings.burn_heat, settings.burn_smoke, settings.burn_expansion) = (1e4, 100.0, 100.0, 10.0);
+    (settings.burn_rate, settings.burn_heat, settings.burn_smoke, settings.burn_expansion) =
+        (1e4, 100.0, 100.0, 10.0);
     (settings.viscosity, settings.wind, settings.has_floor) = (1e4, Vec3::splat(-1e6), true);
-    chamber.emitters.push(Emitter { velocity: Vec3::splat(1e7), flicker: 2.0, ..ball(Vec3::splat(8.0), 5.0, Vec4::splat(100.0)) });
+    chamber.emitters.push(Emitter {
+        velocity: Vec3::splat(1e7),
+        flicker: 2.0,
+        ..ball(Vec3::splat(8.0), 5.0, Vec4::splat(100.0))
+    });
     (0..90).for_each(|frame| chamber.frame([5e-4, 0.1, FRAME][frame % 3]));
     for name in ["velocity", "flow", "smoke", "haze"] {
         assert!(chamber.field(name).values.iter().all(|it| it.is_finite()), "{name}");

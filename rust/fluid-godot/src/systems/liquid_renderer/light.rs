@@ -8,8 +8,8 @@ use godot::classes::{DirectionalLight3D, Environment, RenderingServer};
 use godot::prelude::*;
 
 use crate::base::convert::{linear, mat4, vec3};
-use crate::scene::mirror::Mirror;
 use crate::scene::environment::Backdrop;
+use crate::scene::mirror::Mirror;
 
 /// The light around a liquid, and the sky that it tints.
 pub fn lighting(

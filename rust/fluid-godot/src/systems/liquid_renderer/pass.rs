@@ -64,7 +64,8 @@ impl Pass {
                     panorama,
                     cubemap: liquid.cubemap.map(Rid::to_u64),
                     lit,
-                    is_composited: self.writes_depth || !(fits && lit.is_some() && number + 1 == liquids.len()),
+                    is_composited: self.writes_depth
+                        || !(fits && lit.is_some() && number + 1 == liquids.len()),
                     screen_copy: eye.screen_copy.clone(),
                 };
                 let mut uniforms = camera.view(&liquid.look, liquid.to_world, &liquid.light(self.light));

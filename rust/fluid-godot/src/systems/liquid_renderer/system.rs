@@ -1,8 +1,8 @@
 //! The liquid renderer as a system: it gathers the liquids before each frame is drawn, with the cameras that see them.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use fluid_sim::liquid_renderer::LitMaps;
@@ -17,9 +17,9 @@ use crate::base::owned::Owned;
 use crate::gpu::{self, Kernels};
 use crate::runtime::{self, Compositor, System};
 use crate::scene::cameras::{map_size, viewports};
-use crate::scene::mirror::Mirror;
 use crate::scene::environment::environment_of;
 use crate::scene::lights::Lights;
+use crate::scene::mirror::Mirror;
 
 pub static KERNELS: Kernels = Kernels::on_device("liquids", fluid_shaders::liquid_renderer::PROGRAMS);
 
@@ -174,7 +174,13 @@ impl LiquidRenderer {
             self.mirrors.borrow_mut().insert(rid, mirror);
             shown
         });
-        let pass = Pass { liquids, light, mirror, writes_depth: self.lends_depth.get(), lit: self.lit.borrow().as_ref().map(|it| it.maps) };
+        let pass = Pass {
+            liquids,
+            light,
+            mirror,
+            writes_depth: self.lends_depth.get(),
+            lit: self.lit.borrow().as_ref().map(|it| it.maps),
+        };
         compositor.draw_in(rid, &camera, &world, move |view| pass.draw(view));
         Some(rid)
     }

@@ -49,7 +49,11 @@ impl FluidVolume3D {
     /// class gives an [code]Error[/code], and changes nothing.
     #[func]
     fn set_state(&mut self, state: Option<Gd<Resource>>) -> Error {
-        let unpacked = FluidState::unpack((&self.base(), &self.diagnostics), (state, Kind::Volume), Snapshot::from_bytes);
+        let unpacked = FluidState::unpack(
+            (&self.base(), &self.diagnostics),
+            (state, Kind::Volume),
+            Snapshot::from_bytes,
+        );
         unpacked.map(|snapshot| self.running.replace(snapshot)).err().unwrap_or(Error::OK)
     }
 
@@ -57,7 +61,10 @@ impl FluidVolume3D {
     /// the move pushes nothing.
     #[func]
     fn shift_origin(&mut self, offset: Vector3) {
-        if self.diagnostics.accepts(&self.base(), [("shift_origin()'s offset", Each(-FAR..=FAR).check(&offset))]) {
+        if self
+            .diagnostics
+            .accepts(&self.base(), [("shift_origin()'s offset", Each(-FAR..=FAR).check(&offset))])
+        {
             let (running, offset) = (&mut self.running, vec3(offset));
             running.anchor.iter_mut().for_each(|it| *it += offset);
             running.to_grid.iter_mut().for_each(|it| *it *= Mat4::from_translation(-offset));
@@ -110,8 +117,14 @@ impl FluidVolume3D {
     fn get_texture_transform(&self) -> Transform3D {
         let node = self.base();
         let Ok(layout) = self.layout() else { return Transform3D::IDENTITY };
-        let mut placed = mat4(self.placed(if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }));
-        if let Some(anchor) = self.running.anchor.filter(|_| self.world_space && self.running.awake().is_some()) {
+        let mut placed = mat4(self.placed(if node.is_inside_tree() {
+            node.get_global_transform()
+        } else {
+            node.get_transform()
+        }));
+        if let Some(anchor) =
+            self.running.anchor.filter(|_| self.world_space && self.running.awake().is_some())
+        {
             placed = Mat4::from_translation(anchor);
         }
         let unit = Mat4::from_scale(layout.cells().as_vec3()) * Mat4::from_translation(Vec3::splat(0.5));
@@ -126,7 +139,8 @@ impl FluidVolume3D {
             (method, self.queryable.then_some(()).ok_or(needs)),
             (method, points.iter().try_for_each(|it| Each(-FAR..=FAR).check(it))),
         ];
-        let simulation = self.diagnostics.accepts(&self.base(), checks).then(|| self.running.awake()).flatten();
+        let simulation =
+            self.diagnostics.accepts(&self.base(), checks).then(|| self.running.awake()).flatten();
         simulation.map_or(0.0, |it| question(&it.report().summary).into())
     }
 

@@ -35,13 +35,17 @@ impl SharedMaps {
         let capacity = count.next_power_of_two().max(8);
         let size = Maps::size_for(screen, (4.0 * scale).ceil() / 4.0, capacity);
         let suits = |it: &Self| {
-            let is_enough = screen.cmple(it.maps.screen).all() && size.cmple(it.maps.size).all() && count <= it.maps.capacity;
+            let is_enough = screen.cmple(it.maps.screen).all()
+                && size.cmple(it.maps.size).all()
+                && count <= it.maps.capacity;
             is_enough && it.maps.size.element_product() < 3 * size.element_product()
         };
         old.filter(suits).unwrap_or_else(|| {
-            let (maps, _allocation) = Allocation::new(|recording| Maps::create(recording, screen, size, capacity));
+            let (maps, _allocation) =
+                Allocation::new(|recording| Maps::create(recording, screen, size, capacity));
             let Maps { colors, depths, scene_depths, slots, .. } = maps;
-            let named = [("colors", colors), ("depths", depths), ("scene_depths", scene_depths), ("slots", slots)];
+            let named =
+                [("colors", colors), ("depths", depths), ("scene_depths", scene_depths), ("slots", slots)];
             let views = named.map(|(name, id)| {
                 let mut view = TextureView::new();
                 view.show(Some(id));
@@ -62,7 +66,9 @@ impl Display {
         let dress = Some((shared.maps.slots, slot, layers));
         if std::mem::replace(&mut self.dressed, dress) != dress {
             let (mut server, material) = (RenderingServer::singleton(), self.material.0);
-            shared.views.iter().for_each(|(name, view)| server.material_set_param(material, *name, &view.rid().to_variant()));
+            shared.views.iter().for_each(|(name, view)| {
+                server.material_set_param(material, *name, &view.rid().to_variant())
+            });
             server.material_set_param(material, "slot", &slot.to_variant());
             self.instance.dress(material, false, layers);
         }

@@ -45,17 +45,23 @@ impl FluidVolume3D {
         let energy = self.light_energy as f32 * GAIN * (most * self.fire_brightness as f32).powf(POWER);
         let light = (fire.intensity / most).powf(SATURATION) * energy;
         let place = self.running.to_grid?.inverse().transform_point3(fire.centre);
-        (light.max_element() > 1e-3 && light.is_finite() && self.base().is_visible_in_tree()).then_some((place, light))
+        (light.max_element() > 1e-3 && light.is_finite() && self.base().is_visible_in_tree())
+            .then_some((place, light))
     }
 
     pub(super) fn shine(&mut self) {
         let Some((place, light)) = self.fire() else { return self.running.firelight = None };
-        let (mut server, energy, scenario) = (RenderingServer::singleton(), light.max_element(), self.scenario());
+        let (mut server, energy, scenario) =
+            (RenderingServer::singleton(), light.max_element(), self.scenario());
         let own = self.running.firelight.get_or_insert_with(|| Firelight::new(scenario));
         let Vec3 { x, y, z } = light / energy;
         server.light_set_color(own.light.0, Color::from_rgb(x, y, z).linear_to_srgb());
         server.light_set_param(own.light.0, LightParam::ENERGY, energy);
-        server.light_set_param(own.light.0, LightParam::RANGE, (energy / DIMMEST).powf(DECAY.recip()).min(1e3));
+        server.light_set_param(
+            own.light.0,
+            LightParam::RANGE,
+            (energy / DIMMEST).powf(DECAY.recip()).min(1e3),
+        );
         server.light_set_shadow(own.light.0, self.light_shadows);
         server.instance_set_layer_mask(own.instance.0, self.layers as u32);
         server.instance_set_transform(own.instance.0, Transform3D::new(Basis::IDENTITY, vector3(place)));

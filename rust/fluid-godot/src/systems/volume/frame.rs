@@ -97,7 +97,12 @@ impl FluidVolume3D {
         self.base().get_world_3d().map_or(Rid::Invalid, |it| it.get_scenario())
     }
 
-    pub(super) fn run_frame(&mut self, recording: &mut Recording, vents: &[Vent], cameras: &mut Cameras) -> Option<Plan> {
+    pub(super) fn run_frame(
+        &mut self,
+        recording: &mut Recording,
+        vents: &[Vent],
+        cameras: &mut Cameras,
+    ) -> Option<Plan> {
         let system = system();
         if !(KERNELS.iter().all(|it| it.are_ready()) || clock::is_stepping()) {
             vents.iter().for_each(Vent::hold);
@@ -108,8 +113,11 @@ impl FluidVolume3D {
         if self.running.behind > 0.0 && node.can_process() {
             self.catch_up(vents);
         }
-        let timing =
-            Timing { is_active: self.simulation_active, ignores_time_scale: self.ignore_time_scale, max_fps: self.max_fps };
+        let timing = Timing {
+            is_active: self.simulation_active,
+            ignores_time_scale: self.ignore_time_scale,
+            max_fps: self.max_fps,
+        };
         let mut pace = std::mem::take(&mut self.running.pace);
         let (passed, delta) = pace.next(&node, timing, || {
             self.off_screen_mode == Self::OFF_SCREEN_RUN || {
@@ -166,27 +174,35 @@ impl FluidVolume3D {
             placed = Mat4::from_translation(anchor + shift * cell);
         }
         self.running.anchor = Some(placed.w_axis.truncate());
-        let is_flattened = [placed.x_axis, placed.y_axis, placed.z_axis].iter().any(|axis| axis.length() < 1e-4);
-        let to_grid = (placed * layout.to_local()).try_inverse().filter(|it| it.is_finite() && !is_flattened)?;
+        let is_flattened =
+            [placed.x_axis, placed.y_axis, placed.z_axis].iter().any(|axis| axis.length() < 1e-4);
+        let to_grid =
+            (placed * layout.to_local()).try_inverse().filter(|it| it.is_finite() && !is_flattened)?;
         Some((to_grid, shift.clamp(Vec3::splat(-1024.0), Vec3::splat(1024.0)).as_ivec3()))
     }
 
     /// Plans `delta` seconds, which are so many `frames`.
     fn step(&mut self, recording: &mut Recording, vents: &[Vent], delta: f32, frames: f32) -> Option<Plan> {
         let node = self.to_gd().upcast::<Node>();
-        let layout = self.layout().map_err(|it| self.diagnostics.report(&node, "resolution", "too fine", it)).ok();
-        let Some((layout, (to_grid, shift))) = layout.and_then(|it| Some((it, self.follow(it, delta > 0.0)?))) else {
+        let layout =
+            self.layout().map_err(|it| self.diagnostics.report(&node, "resolution", "too fine", it)).ok();
+        let Some((layout, (to_grid, shift))) =
+            layout.and_then(|it| Some((it, self.follow(it, delta > 0.0)?)))
+        else {
             self.running.to_grid = None;
             return None;
         };
         let is_same = self.running.held.as_ref().is_some_and(|it| it.0.memory.layout == layout);
         let earlier = self.running.to_grid.replace(to_grid).filter(|_| is_same);
         let (scenario, visits) = (self.scenario(), &mut self.running.visits);
-        let reaching = vents.iter().filter(|it| it.scenario == scenario && it.mask & self.collision_layer != 0);
-        let emitters: Vec<_> = reaching.filter_map(|it| it.emit(visits, (layout, to_grid, shift), delta)).collect();
+        let reaching =
+            vents.iter().filter(|it| it.scenario == scenario && it.mask & self.collision_layer != 0);
+        let emitters: Vec<_> =
+            reaching.filter_map(|it| it.emit(visits, (layout, to_grid, shift), delta)).collect();
         visits.retain(|id, _| id.lookup_validity());
         if emitters.len() > MAX_EMITTERS {
-            let message = format!("holds over {MAX_EMITTERS} emitters, and the rest do nothing. Turn some off.");
+            let message =
+                format!("holds over {MAX_EMITTERS} emitters, and the rest do nothing. Turn some off.");
             self.diagnostics.report(&node, "its box", "too many emitters", message);
         }
         self.allocate(layout, !emitters.is_empty());
@@ -224,7 +240,9 @@ impl FluidVolume3D {
     /// Gives it memory of `layout` if it holds anything or `is_wanted`.
     fn allocate(&mut self, layout: Layout, is_wanted: bool) {
         let running = &mut self.running;
-        if let Some((simulation, _)) = running.held.as_ref().filter(|it| it.1.iter().any(Allocation::has_failed)) {
+        if let Some((simulation, _)) =
+            running.held.as_ref().filter(|it| it.1.iter().any(Allocation::has_failed))
+        {
             running.refused = Some(simulation.memory.layout);
             running.replace(None);
             let message = "needs more video memory than there is. Lower it, or detail.";

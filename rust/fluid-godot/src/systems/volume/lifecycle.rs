@@ -9,8 +9,7 @@ use crate::base::diagnostics::warn;
 use crate::base::engine::{is_compatibility, redraw};
 use crate::base::properties::hide_if;
 
-const NEEDS_DEVICE: &str =
-    "needs the Forward+ or Mobile renderer. Choose one in the project settings, or bake the effect to a flipbook.";
+const NEEDS_DEVICE: &str = "needs the Forward+ or Mobile renderer. Choose one in the project settings, or bake the effect to a flipbook.";
 
 #[godot_api]
 impl INode3D for FluidVolume3D {
@@ -43,4 +42,3 @@ impl INode3D for FluidVolume3D {
         warnings.iter().flatten().map(GString::from).collect()
     }
 }
-

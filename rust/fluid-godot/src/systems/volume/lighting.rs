@@ -27,11 +27,17 @@ fn lamp_of(mut light: Gd<Light3D>) -> Lamp {
     let is_spot = light.is_class("SpotLight3D");
     Lamp {
         position: vec3(placed.origin),
-        color: linear(light.get_color()) * light.get_param(Param::ENERGY) * if light.is_negative() { -1.0 } else { 1.0 },
+        color: linear(light.get_color())
+            * light.get_param(Param::ENERGY)
+            * if light.is_negative() { -1.0 } else { 1.0 },
         range: light.get_param(Param::RANGE),
         decay: light.get_param(Param::ATTENUATION),
         direction: -vec3(placed.basis.col_c()),
-        cosine: if is_spot { light.get_param(Param::SPOT_ANGLE).to_radians().cos().min(0.9999) } else { -1.0 },
+        cosine: if is_spot {
+            light.get_param(Param::SPOT_ANGLE).to_radians().cos().min(0.9999)
+        } else {
+            -1.0
+        },
         rim: light.get_param(Param::SPOT_ATTENUATION).max(1e-3).recip(),
     }
 }
@@ -68,8 +74,11 @@ impl Surroundings {
 
     /// For a volume on the render `layers`. It takes the brightest sun.
     pub fn lighting(&self, layers: u32) -> Lighting {
-        let reaching = |all: &[(u32, Lamp)]| all.iter().filter(|it| it.0 & layers != 0).map(|it| it.1).collect::<Vec<_>>();
-        let sun = reaching(&self.suns).into_iter().max_by(|a, b| a.color.length().total_cmp(&b.color.length()));
+        let reaching = |all: &[(u32, Lamp)]| {
+            all.iter().filter(|it| it.0 & layers != 0).map(|it| it.1).collect::<Vec<_>>()
+        };
+        let sun =
+            reaching(&self.suns).into_iter().max_by(|a, b| a.color.length().total_cmp(&b.color.length()));
         Lighting {
             to_sun: sun.map_or(Vec3::Y, |it| -it.direction),
             sun: sun.map_or(Vec3::ZERO, |it| it.color),

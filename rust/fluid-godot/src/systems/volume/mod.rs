@@ -228,4 +228,3 @@ checked_class! {
         const OFF_SCREEN_PAUSE: i64 = 1;
     }
 }
-

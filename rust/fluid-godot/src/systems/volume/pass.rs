@@ -43,14 +43,18 @@ impl Pass {
             recording.timestamp("fluid_fx:smoke_begin");
             for (index, eye) in (0..).zip(&eyes) {
                 let camera = view.camera(eye);
-                let mut seen: Vec<_> = self.volumes.iter().filter_map(|it| Some((it, it.drawable.patch(&camera)?))).collect();
+                let mut seen: Vec<_> =
+                    self.volumes.iter().filter_map(|it| Some((it, it.drawable.patch(&camera)?))).collect();
                 if seen.is_empty() || (eye.size * UVec2::new(index + 1, 1)).cmpgt(maps.screen).any() {
                     continue;
                 }
                 maps.pack(seen.iter_mut().map(|it| &mut it.1), index, eyes.len() as u32);
                 seen.iter().for_each(|(it, patch)| slots.set((it.slot, index), patch, view.stamp(eye)));
                 let unlit = seen.iter().filter(|(it, _)| !it.is_lit.swap(true, Relaxed));
-                Drawable::light(recording, &Vec::from_iter(unlit.map(|(it, _)| (&it.drawable, it.panorama()))));
+                Drawable::light(
+                    recording,
+                    &Vec::from_iter(unlit.map(|(it, _)| (&it.drawable, it.panorama()))),
+                );
                 let shot = Shot {
                     camera,
                     colors: maps.colors.into(),

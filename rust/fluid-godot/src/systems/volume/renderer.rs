@@ -65,7 +65,8 @@ impl System for VolumeRenderer {
     }
 
     fn simulate(&self, _frame: &mut runtime::Frame) {
-        let is_any = system().volumes.nodes().any(|it: Gd<FluidVolume3D>| it.bind().running.awake().is_some());
+        let is_any =
+            system().volumes.nodes().any(|it: Gd<FluidVolume3D>| it.bind().running.awake().is_some());
         runtime::system::<LiquidRenderer>().lend_depth(is_any);
     }
 
@@ -73,9 +74,12 @@ impl System for VolumeRenderer {
         if system().volumes.is_empty() {
             return self.shut_down();
         }
-        let mut shown = Vec::from_iter(system().volumes.nodes().filter_map(|mut it: Gd<FluidVolume3D>| it.bind_mut().shown()));
+        let mut shown = Vec::from_iter(
+            system().volumes.nodes().filter_map(|mut it: Gd<FluidVolume3D>| it.bind_mut().shown()),
+        );
         let viewer = |viewport: Gd<Viewport>| {
-            let viewer = Viewer { camera: viewport.get_camera_3d()?, world: viewport.find_world_3d()?, viewport };
+            let viewer =
+                Viewer { camera: viewport.get_camera_3d()?, world: viewport.find_world_3d()?, viewport };
             shown.iter().any(|it| viewer.sees(it)).then_some(viewer)
         };
         let all = shown.first().map(|it| viewports(&it.node)).unwrap_or_default();
@@ -91,7 +95,12 @@ impl System for VolumeRenderer {
             let seen = shown.iter().zip(&drawn).filter(|it| viewer.sees(it.0)).filter_map(|it| it.1.clone());
             let has_alpha = viewer.viewport.has_transparent_background();
             let pass = Pass { volumes: seen.collect(), maps: shared.maps, has_alpha };
-            compositor.draw_in(viewer.viewport.get_viewport_rid(), &viewer.camera, &viewer.world, move |it| pass.draw(it));
+            compositor.draw_in(
+                viewer.viewport.get_viewport_rid(),
+                &viewer.camera,
+                &viewer.world,
+                move |it| pass.draw(it),
+            );
         }
         self.shared.replace(Some(shared));
     }
@@ -103,8 +112,14 @@ impl System for VolumeRenderer {
 
 impl VolumeRenderer {
     /// A world's volumes are lit once for all its viewers, by the Environment of the first.
-    fn describe(&self, shown: &mut [Shown], viewers: &[Viewer], shared: &SharedMaps) -> Vec<Option<Arc<Drawn>>> {
-        let lights = self.lights.borrow_mut().get_or_insert_with(|| Lights::of(&shown[0].node.get_tree())).clone();
+    fn describe(
+        &self,
+        shown: &mut [Shown],
+        viewers: &[Viewer],
+        shared: &SharedMaps,
+    ) -> Vec<Option<Arc<Drawn>>> {
+        let lights =
+            self.lights.borrow_mut().get_or_insert_with(|| Lights::of(&shown[0].node.get_tree())).clone();
         let (mut worlds, mut old_mirrors) = (HashMap::new(), self.mirrors.take());
         for Viewer { viewport, camera, world } in viewers {
             let scenario = world.get_scenario();
@@ -112,7 +127,9 @@ impl VolumeRenderer {
                 let environment = environment_of(viewport);
                 let around = Surroundings::of(&lights, world, environment.as_ref());
                 let mirror = around.sky.zip(environment).map(|((sky, _), environment)| {
-                    let mut mirror = old_mirrors.remove(&scenario).unwrap_or_else(|| Mirror::new(viewport.get_viewport_rid()));
+                    let mut mirror = old_mirrors
+                        .remove(&scenario)
+                        .unwrap_or_else(|| Mirror::new(viewport.get_viewport_rid()));
                     mirror.follow(camera, scenario, &environment, sky);
                     let shown = (mirror.viewport(), mirror.used.clone());
                     self.mirrors.borrow_mut().insert(scenario, mirror);
@@ -136,9 +153,14 @@ impl FluidVolume3D {
     /// Also brings its firelight up to date.
     fn shown(&mut self) -> Option<Shown> {
         self.shine();
-        let is_shown = self.running.awake().and(self.running.to_grid).is_some() && self.base().is_visible_in_tree();
+        let is_shown =
+            self.running.awake().and(self.running.to_grid).is_some() && self.base().is_visible_in_tree();
         self.running.display.take_if(|_| !is_shown);
-        Some(Shown { world: self.base().get_world_3d().filter(|_| is_shown)?, node: self.to_gd(), layers: self.layers as u32 })
+        Some(Shown {
+            world: self.base().get_world_3d().filter(|_| is_shown)?,
+            node: self.to_gd(),
+            layers: self.layers as u32,
+        })
     }
 
     fn drawable(&mut self, lighting: &Lighting) -> Option<Drawable> {
@@ -154,7 +176,11 @@ impl FluidVolume3D {
             bounds: self.own_box(),
             sorting_offset: self.sorting_offset as f32,
         };
-        self.running.display.get_or_insert_with(|| Display::new(shared)).show(shared, (slot, self.layers as u32), placement);
+        self.running.display.get_or_insert_with(|| Display::new(shared)).show(
+            shared,
+            (slot, self.layers as u32),
+            placement,
+        );
         Some(())
     }
 }

@@ -12,7 +12,8 @@ use crate::base::lines_3d::edges;
 impl FluidVolume3D {
     /// The layout, or what to say after "resolution".
     pub(super) fn layout(&self) -> Result<Layout, String> {
-        let resolution = ((self.resolution as f32 * crate::runtime::quality()).round() as u32).clamp(8, MAX_RESOLUTION);
+        let resolution =
+            ((self.resolution as f32 * crate::runtime::quality()).round() as u32).clamp(8, MAX_RESOLUTION);
         let layout = Layout { size: vec3(self.size), resolution, fine_side: 8 + 4 * self.detail as u32 };
         layout.is_sound().then_some(layout).ok_or_else(|| {
             format!(

@@ -34,19 +34,30 @@ impl FluidVolume3D {
                 (look, Lighting { ambient: lighting.ambient + sky, ..lighting }, None)
             }
             Still::Emission => (look, Lighting::default(), None),
-            Still::LitFrom(to_sun) => {
-                (Look { glow: 0.0, albedo: Vec3::ONE, anisotropy: 0.0, ..look }, Lighting { to_sun, sun: Vec3::ONE, ..Lighting::default() }, None)
-            }
+            Still::LitFrom(to_sun) => (
+                Look { glow: 0.0, albedo: Vec3::ONE, anisotropy: 0.0, ..look },
+                Lighting { to_sun, sun: Vec3::ONE, ..Lighting::default() },
+                None,
+            ),
             Still::Motion(to_motion) => (look, Lighting::default(), Some(to_motion)),
         };
-        let Some((simulation, to_grid)) = self.running.awake().zip(self.running.to_grid) else { return Vec::new() };
+        let Some((simulation, to_grid)) = self.running.awake().zip(self.running.to_grid) else {
+            return Vec::new();
+        };
         let drawable = Drawable::new(simulation, to_grid, look, &lighting);
         let size = camera.screen + 2;
         let (colors, _allocation) = Allocation::new(|recording| {
             let map = Texture::flat(size, Format::Rgba16Float);
             let (colors, depths) = (recording.create(map), recording.transient(map));
             Drawable::light(recording, &[(&drawable, None)]);
-            let shot = Shot { camera, colors: colors.into(), depths, scene_depths: None, has_alpha: false, to_motion };
+            let shot = Shot {
+                camera,
+                colors: colors.into(),
+                depths,
+                scene_depths: None,
+                has_alpha: false,
+                to_motion,
+            };
             shot.march(recording, &[(&drawable, Patch::whole(camera.screen))]);
             colors
         });

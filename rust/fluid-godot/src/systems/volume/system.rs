@@ -55,7 +55,9 @@ impl Volumes {
     fn tell_sensors(&self, readings: &[Reading]) {
         let sensing: BTreeSet<_> = readings.iter().map(|it| it.key).collect();
         for &key in self.sensing.replace(sensing.clone()).union(&sensing) {
-            if let Ok(mut sensor) = Gd::<FluidSensor3D>::try_from_instance_id(InstanceId::from_i64(key as i64)) {
+            if let Ok(mut sensor) =
+                Gd::<FluidSensor3D>::try_from_instance_id(InstanceId::from_i64(key as i64))
+            {
                 sensor.bind_mut().breathe(readings.iter().filter(|it| it.key == key));
             }
         }

@@ -79,7 +79,9 @@ impl Textures {
             return;
         }
         for (name, texture) in NAMES.into_iter().zip(&mut self.all) {
-            let size = |it: &Memory| if name == NAMES[0] { it.layout.voxels() } else { it.layout.cells().as_uvec3() };
+            let size = |it: &Memory| {
+                if name == NAMES[0] { it.layout.voxels() } else { it.layout.cells().as_uvec3() }
+            };
             let mut texture = texture.bind_mut();
             texture.view.show(Some(memory.map_or(Id::transparent_in(Dimension::D3), |it| it.named(name))));
             texture.size = memory.map_or(UVec3::ONE, size);

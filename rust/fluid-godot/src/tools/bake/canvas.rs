@@ -114,4 +114,3 @@ impl Film for CanvasFilm {
         Some(vec![picture.get_data().to_vec()])
     }
 }
-

@@ -38,20 +38,26 @@ impl File {
     /// A resource that replaces another keeps its UID.
     fn with_header(&self, text: &str) -> Vec<u8> {
         let known = self.place().exists().then(|| ResourceLoader::singleton().get_resource_uid(&self.path));
-        let uid = known.filter(|id| *id >= 0).map(|id| format!(" uid=\"{}\"", ResourceUid::singleton().id_to_text(id)));
+        let uid = known
+            .filter(|id| *id >= 0)
+            .map(|id| format!(" uid=\"{}\"", ResourceUid::singleton().id_to_text(id)));
         format!("{} format=4{}]\n\n{text}", self.header(), uid.unwrap_or_default()).into()
     }
 
     fn check(&self) -> Result<(), Fault> {
         let path = self.place();
         let trial = beside(&path, "new");
-        let existing = if path.exists() { fs::File::options().append(true).open(&path).map(drop) } else { Ok(()) };
+        let existing =
+            if path.exists() { fs::File::options().append(true).open(&path).map(drop) } else { Ok(()) };
         let tried = existing.and_then(|()| fs::write(&trial, [])).and_then(|()| fs::remove_file(&trial));
         tried.map_err(|cause| cannot_write(&path, cause))?;
         if let Some(class) = self.class
             && fs::read(&path).is_ok_and(|text| !text.starts_with(self.header().as_bytes()))
         {
-            let message = format!("would replace \"{}\", which is not a {class}. Give output_path another name.", path.display());
+            let message = format!(
+                "would replace \"{}\", which is not a {class}. Give output_path another name.",
+                path.display()
+            );
             return Err(Fault::new(Error::ERR_ALREADY_EXISTS, message));
         }
         Ok(())
@@ -75,7 +81,10 @@ impl Files {
             return refuse("an exported game cannot change res://. Give it a path in user://.");
         }
         let path = project.localize_path(&path);
-        let file = |ending: &str, class| File { path: GString::from(&format!("{}{ending}", path.get_basename())), class };
+        let file = |ending: &str, class| File {
+            path: GString::from(&format!("{}{ending}", path.get_basename())),
+            class,
+        };
         let mut all = vec![File { path: path.clone(), class: None }];
         all.extend(maps[1..].iter().map(|map| file(&format!("_{}.png", map.name()), None)));
         all.push(file(".tres", Some("SpriteFrames")));
@@ -88,7 +97,10 @@ impl Files {
     pub fn write(&self, sheets: &[Sheet], frame_rate: f64, smoke_color: Color) -> Result<(), Fault> {
         self.all.iter().try_for_each(File::check)?;
         let images: Vec<_> = sheets.iter().map(Sheet::image).collect::<Option<_>>().ok_or_else(|| {
-            Fault::new(Error::ERR_OUT_OF_MEMORY, "found no memory for the sheet. Lower frame_count or frame_size.")
+            Fault::new(
+                Error::ERR_OUT_OF_MEMORY,
+                "found no memory for the sheet. Lower frame_count or frame_size.",
+            )
         })?;
         let pictures = images.iter().zip(self.all.iter().map(|it| &it.path));
         let pictures = Vec::from_iter(self.maps.iter().copied().zip(pictures));

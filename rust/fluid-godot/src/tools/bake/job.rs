@@ -61,8 +61,12 @@ impl FluidBakerNode {
             Subject::Volumes(self.camera()?)
         };
         let (area, maps, originals) = match subject {
-            Subject::Area(region) => (region.size, vec![Map::Color], flats.iter().map(|it| it.clone().upcast()).collect()),
-            Subject::Volumes(_) => (SQUARE, self.maps(), volumes.iter().map(|it| it.clone().upcast()).collect()),
+            Subject::Area(region) => {
+                (region.size, vec![Map::Color], flats.iter().map(|it| it.clone().upcast()).collect())
+            }
+            Subject::Volumes(_) => {
+                (SQUARE, self.maps(), volumes.iter().map(|it| it.clone().upcast()).collect())
+            }
         };
         let count = self.frame_count as u32;
         let blended = self.seamless_loop.then(|| (self.loop_blend * f64::from(count)).ceil() as u32);
@@ -83,7 +87,8 @@ impl FluidBakerNode {
         // Copying the effect reads this node too.
         let _reentrant = self.base_mut();
         let mut copy = EffectCopy::copy(&effect, &animation)?;
-        let (viewport, size, sheets) = (BakeViewport::new(&this, copy.root()), sheet.frame_size(), vec![sheet; maps.len()]);
+        let (viewport, size, sheets) =
+            (BakeViewport::new(&this, copy.root()), sheet.frame_size(), vec![sheet; maps.len()]);
         let film: Box<dyn Film> = match subject {
             Subject::Area(region) => Box::new(CanvasFilm::new(&viewport, region, size)),
             Subject::Volumes(camera) => Box::new(VolumeFilm::new(&viewport, &camera, maps, size, frame_rate)),
@@ -106,17 +111,23 @@ impl FluidBakerNode {
     /// The one that records volumes.
     pub(super) fn camera(&self) -> Result<Gd<Camera3D>, Fault> {
         if is_compatibility() {
-            let message = "cannot record a volume under the Compatibility renderer. Bake with Forward+ or Mobile.";
+            let message =
+                "cannot record a volume under the Compatibility renderer. Bake with Forward+ or Mobile.";
             return Err(Fault::new(Error::ERR_UNAVAILABLE, message));
         }
         find_node(&self.base(), &self.camera_path).ok_or_else(|| {
-            let message = format!("needs a camera for a volume, and camera_path {}", missing_node::<Camera3D>(&self.camera_path));
+            let message = format!(
+                "needs a camera for a volume, and camera_path {}",
+                missing_node::<Camera3D>(&self.camera_path)
+            );
             Fault::new(Error::ERR_UNCONFIGURED, message)
         })
     }
 
     fn maps(&self) -> Vec<Map> {
-        let lit = [Map::LightPositive, Map::LightNegative, Map::Emission].into_iter().filter(|_| self.six_way_lighting);
+        let lit = [Map::LightPositive, Map::LightNegative, Map::Emission]
+            .into_iter()
+            .filter(|_| self.six_way_lighting);
         [Map::Color].into_iter().chain(self.motion_vectors.then_some(Map::Motion)).chain(lit).collect()
     }
 

@@ -42,7 +42,8 @@ impl INode for FluidBakerNode {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let has_flats = self.base().get_parent().is_some_and(|it| !super::canvas::fluids_under(&it).is_empty());
+        let has_flats =
+            self.base().get_parent().is_some_and(|it| !super::canvas::fluids_under(&it).is_empty());
         let warning = if self.has_volumes() {
             self.camera().err().map(|fault| format!("It {}", fault.message))
         } else {

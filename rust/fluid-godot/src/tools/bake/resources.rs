@@ -36,27 +36,32 @@ fn declare(text: &mut String, id: &str, (image, path): Picture) -> String {
 pub(super) fn sprite_frames(sheet: &Sheet, picture: Picture, frame_rate: f64) -> String {
     let mut text = String::new();
     let atlas = declare(&mut text, "sheet", picture);
-        let mut entries = Vec::new();
-        for (index, Rect2i { position, size }) in sheet.regions().enumerate() {
-            writeln!(
-                text,
-                "[sub_resource type=\"AtlasTexture\" id=\"frame_{index}\"]\natlas = {atlas}\n\
+    let mut entries = Vec::new();
+    for (index, Rect2i { position, size }) in sheet.regions().enumerate() {
+        writeln!(
+            text,
+            "[sub_resource type=\"AtlasTexture\" id=\"frame_{index}\"]\natlas = {atlas}\n\
                  region = Rect2({}, {}, {}, {})\nfilter_clip = true\n",
-                position.x, position.y, size.x, size.y
-            )
-            .ok();
-            entries.push(format!("{{\"duration\": 1.0, \"texture\": SubResource(\"frame_{index}\")}}"));
-        }
-        format!(
-            "{text}[resource]\nanimations = [{{\n\"frames\": [\n{}\n],\n\"loop\": {},\n\"name\": &\"default\",\n\
-             \"speed\": {frame_rate:?}\n}}]\n",
-            entries.join(",\n"),
-            sheet.loops()
+            position.x, position.y, size.x, size.y
         )
+        .ok();
+        entries.push(format!("{{\"duration\": 1.0, \"texture\": SubResource(\"frame_{index}\")}}"));
     }
+    format!(
+        "{text}[resource]\nanimations = [{{\n\"frames\": [\n{}\n],\n\"loop\": {},\n\"name\": &\"default\",\n\
+             \"speed\": {frame_rate:?}\n}}]\n",
+        entries.join(",\n"),
+        sheet.loops()
+    )
+}
 
 /// All but the first line. It holds its shader, so that it works without the add-on.
-pub(super) fn material(sheet: &Sheet, pictures: &[(Map, Picture)], frame_rate: f64, smoke_color: Color) -> String {
+pub(super) fn material(
+    sheet: &Sheet,
+    pictures: &[(Map, Picture)],
+    frame_rate: f64,
+    smoke_color: Color,
+) -> String {
     let has = |wanted: Map| pictures.iter().any(|it| it.0 == wanted);
     let mut code = String::from("shader_type spatial;\n");
     for (map, define) in [(Map::Motion, "MOTION"), (Map::Emission, "SIX_WAY")] {
@@ -75,11 +80,18 @@ pub(super) fn material(sheet: &Sheet, pictures: &[(Map, Picture)], frame_rate: f
 
     let (mut text, mut values) = (String::new(), format!("shader_parameter/frame_rate = {frame_rate:?}\n"));
     for (map, picture) in pictures.iter().filter(|it| it.0 != Map::Color || !has(Map::Emission)) {
-        writeln!(values, "shader_parameter/{}_sheet = {}", map.name(), declare(&mut text, map.name(), *picture)).ok();
+        writeln!(
+            values,
+            "shader_parameter/{}_sheet = {}",
+            map.name(),
+            declare(&mut text, map.name(), *picture)
+        )
+        .ok();
     }
     if has(Map::Emission) {
         writeln!(values, "shader_parameter/smoke_color = {}", var_to_str(&smoke_color.to_variant())).ok();
     }
-    let shader = format!("[sub_resource type=\"Shader\" id=\"shader\"]\ncode = {}", var_to_str(&code.to_variant()));
+    let shader =
+        format!("[sub_resource type=\"Shader\" id=\"shader\"]\ncode = {}", var_to_str(&code.to_variant()));
     format!("{text}{shader}\n\n[resource]\nshader = SubResource(\"shader\")\n{values}")
 }

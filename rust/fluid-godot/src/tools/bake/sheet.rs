@@ -112,8 +112,7 @@ impl Sheet {
     pub fn image(&self) -> Option<Gd<Image>> {
         let Vector2i { x: wide, y: high } = self.frame_size;
         let size = self.tiles() * self.frame_size;
-        let mut sheet =
-            Image::create_empty(size.x, size.y, false, Format::RGBA8)?;
+        let mut sheet = Image::create_empty(size.x, size.y, false, Format::RGBA8)?;
         for (frame, region) in self.frames.iter().zip(self.regions()) {
             let mut picture =
                 Image::create_from_data(wide, high, false, Format::RGBA8, &straighten(frame).into())?;

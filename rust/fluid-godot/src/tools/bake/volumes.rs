@@ -47,11 +47,17 @@ pub(super) struct VolumeFilm {
 }
 
 pub(super) fn volumes_under(effect: &Node) -> Vec<Gd<FluidVolume3D>> {
-    effect.get_children().iter_shared().flat_map(Gd::try_cast::<FluidVolume3D>).filter(|it| it.is_visible()).collect()
+    effect
+        .get_children()
+        .iter_shared()
+        .flat_map(Gd::try_cast::<FluidVolume3D>)
+        .filter(|it| it.is_visible())
+        .collect()
 }
 
 fn camera_of(node: &Camera3D, frame_size: Vector2i) -> Camera {
-    let (aspect, keeps_width) = (frame_size.to_vector2().aspect(), node.get_keep_aspect_mode() == KeepAspect::WIDTH);
+    let (aspect, keeps_width) =
+        (frame_size.to_vector2().aspect(), node.get_keep_aspect_mode() == KeepAspect::WIDTH);
     let (near, far) = (node.get_near(), node.get_far());
     let lens = if node.get_projection() == ProjectionType::ORTHOGONAL {
         Projection::create_orthogonal_aspect(node.get_size(), aspect, near, far, keeps_width)
@@ -78,7 +84,13 @@ fn bytes(color: Vec3, alpha: f32) -> [u8; 4] {
 }
 
 impl VolumeFilm {
-    pub fn new(stage: &BakeViewport, node: &Gd<Camera3D>, maps: Vec<Map>, frame_size: Vector2i, frame_rate: f64) -> Self {
+    pub fn new(
+        stage: &BakeViewport,
+        node: &Gd<Camera3D>,
+        maps: Vec<Map>,
+        frame_size: Vector2i,
+        frame_rate: f64,
+    ) -> Self {
         let world = node.get_world_3d().expect("the camera is in the tree");
         let environment = node.get_environment().or_else(|| environment_of(&node.get_viewport()?));
         let around = Surroundings::of(&Lights::of(&node.get_tree()), &world, environment.as_ref());
@@ -126,10 +138,14 @@ impl VolumeFilm {
             Map::Motion => each(self.take(|middle| self.motion(middle)), |it| {
                 bytes((Vec2::splat(128.0) + 127.0 * it.xy() / it.z.max(0.01)).extend(0.0) / 255.0, 1.0)
             }),
-            Map::Emission => each(self.take(|_| Still::Emission), |it| bytes(srgb(it.xyz() / EMISSION_RANGE), 1.0)),
+            Map::Emission => {
+                each(self.take(|_| Still::Emission), |it| bytes(srgb(it.xyz() / EMISSION_RANGE), 1.0))
+            }
             Map::LightPositive | Map::LightNegative => {
-                let (axes, sign) = (self.camera.from_world.inverse(), if map == Map::LightPositive { 1.0 } else { -1.0 });
-                let [x, y, z] = [0, 1, 2].map(|axis| self.take(|_| Still::LitFrom(sign * axes.col(axis).xyz())));
+                let (axes, sign) =
+                    (self.camera.from_world.inverse(), if map == Map::LightPositive { 1.0 } else { -1.0 });
+                let [x, y, z] =
+                    [0, 1, 2].map(|axis| self.take(|_| Still::LitFrom(sign * axes.col(axis).xyz())));
                 let grey = |it: Vec4| it.xyz().max_element() / it.w.max(1e-6);
                 let encode = |((x, y), z)| bytes(Vec3::new(grey(x), grey(y), grey(z)).powf(0.5), x.w);
                 x.into_iter().zip(y).zip(z).map(encode).collect()

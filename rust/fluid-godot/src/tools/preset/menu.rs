@@ -101,7 +101,11 @@ impl FluidPresetMenu {
     fn _fill(&mut self) {
         let Some(mut popup) = self.base().get_popup() else { return };
         let project = EditorInterface::singleton().get_resource_filesystem();
-        let Some(class) = self.node.as_ref().filter(|it| it.is_instance_valid()).and_then(|it| preset_class(it)) else { return };
+        let Some(class) =
+            self.node.as_ref().filter(|it| it.is_instance_valid()).and_then(|it| preset_class(it))
+        else {
+            return;
+        };
         self.paths = project
             .and_then(|files| files.get_filesystem())
             .map(|it| presets_in(it, class))
@@ -126,7 +130,9 @@ impl FluidPresetMenu {
             Some(path) => apply_undoably(&path, node),
             None => ask_where_to_save(match node.try_cast() {
                 Ok(controller) => FluidPreset::from_controller(Some(controller)).upcast(),
-                Err(volume) if volume.is_class("FluidVolume3D") => FluidVolumePreset::from_volume(Some(volume)).upcast(),
+                Err(volume) if volume.is_class("FluidVolume3D") => {
+                    FluidVolumePreset::from_volume(Some(volume)).upcast()
+                }
                 Err(liquid) => FluidLiquidPreset::from_liquid(Some(liquid)).upcast(),
             }),
         }

@@ -3,9 +3,9 @@
 mod look;
 
 use fluid_sim::liquid::SPACE_PROGRAMS;
-use fluid_sim::space::Space;
 use fluid_sim::liquid_renderer::MAX_PARTICLES;
 use fluid_sim::particles::Bounds;
+use fluid_sim::space::Space;
 use glam::{Mat4, Vec3};
 use godot::classes::notify::Node3DNotification as Notification;
 use godot::global::Error;
@@ -25,14 +25,10 @@ use crate::gpu::Kernels;
 use crate::runtime::pace::SECONDS;
 use crate::runtime::state::{FluidState, Kind};
 use crate::scene::cameras::Cameras;
-use crate::systems::world_3d::{self, Meeting};
 use crate::systems::liquid_renderer::{Buffers, NEEDS_DEVICE, Place};
+use crate::systems::world_3d::{self, Meeting};
 
-pub static KERNELS: [&Kernels; 3] = [
-    &SOLVER,
-    &AMONG_OBSTACLES,
-    &world_3d::KERNELS,
-];
+pub static KERNELS: [&Kernels; 3] = [&SOLVER, &AMONG_OBSTACLES, &world_3d::KERNELS];
 static SOLVER: Kernels = Kernels::on_device("3D liquids", SPACE_PROGRAMS[0]);
 static AMONG_OBSTACLES: Kernels = Kernels::on_device("3D liquids among obstacles", SPACE_PROGRAMS[1]);
 
@@ -197,7 +193,10 @@ impl Liquid for FluidLiquid3D {
 
     fn meet(&mut self, grid: Grid, frames: f32) -> Space {
         let (node, to_grid) = (self.node(), grid.from_global);
-        let earlier = self.met_at.replace(to_grid).filter(|_| self.tank.grid.is_some_and(|it| it.layout == grid.layout));
+        let earlier = self
+            .met_at
+            .replace(to_grid)
+            .filter(|_| self.tank.grid.is_some_and(|it| it.layout == grid.layout));
         let meeting = Meeting {
             node: &node,
             diagnostics: &self.diagnostics,
@@ -209,7 +208,8 @@ impl Liquid for FluidLiquid3D {
             earlier,
             frames,
         };
-        meeting.scene(|all, id, corners| bodies::number(all, (&node, &self.diagnostics), to_grid, id, corners))
+        meeting
+            .scene(|all, id, corners| bodies::number(all, (&node, &self.diagnostics), to_grid, id, corners))
     }
 
     fn show(&mut self) {

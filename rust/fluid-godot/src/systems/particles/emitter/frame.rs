@@ -114,7 +114,8 @@ impl VfxParticleEmitter3D {
         }
         let (flow, texture) = self.flow(placed).unzip();
         let (air, stirred) = self.air().unzip();
-        (self.state.settings, self.state.flow, self.state.air) = (self.settings(flow, air), texture, stirred.flatten());
+        (self.state.settings, self.state.flow, self.state.air) =
+            (self.settings(flow, air), texture, stirred.flatten());
         let is_hidden = !self.base().is_visible_in_tree();
         let pose = self.birthplace(placed, is_hidden);
         let state = &mut self.state;

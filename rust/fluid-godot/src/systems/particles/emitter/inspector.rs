@@ -19,7 +19,9 @@ impl VfxParticleEmitter3D {
             "texture" => self.mesh.is_some(),
             "flipbook_tiles" => self.mesh.is_some() || self.texture.is_none(),
             "material" | "mesh_scale" => self.mesh.is_none(),
-            "flow_plane_path" | "flow_plane_orientation" | "flow_plane_size" => self.flow_controller_path.is_empty(),
+            "flow_plane_path" | "flow_plane_orientation" | "flow_plane_size" => {
+                self.flow_controller_path.is_empty()
+            }
             "flow_grip" => !self.rides_a_flow(),
             _ => false,
         }

@@ -64,7 +64,9 @@ impl VfxParticleEmitter3D {
     /// The air of the volume that carries the particles, and its texture while it is stirred.
     pub(super) fn air(&self) -> Option<(Air, Option<fluid_gpu::Id>)> {
         let path = Some(&self.flow_volume_path).filter(|it| !it.is_empty())?;
-        Some(self.diagnostics.find::<FluidVolume3D>(&self.base(), "flow_volume_path", path)?.bind().lend_air())
+        Some(
+            self.diagnostics.find::<FluidVolume3D>(&self.base(), "flow_volume_path", path)?.bind().lend_air(),
+        )
     }
 
     /// The top left corner of the flow's rectangle on a plane at `placed`, and its sides across and down.

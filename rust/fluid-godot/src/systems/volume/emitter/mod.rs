@@ -129,9 +129,13 @@ impl INode3D for FluidVolumeEmitter3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_empty = self.smoke + self.temperature + self.fuel + self.expansion == 0.0 && self.velocity == Vector3::ZERO;
+        let is_empty = self.smoke + self.temperature + self.fuel + self.expansion == 0.0
+            && self.velocity == Vector3::ZERO;
         let warnings = [
-            (self.collision_mask == 0, "It reaches no layer, so it does nothing. Tick one in collision_mask.".into()),
+            (
+                self.collision_mask == 0,
+                "It reaches no layer, so it does nothing. Tick one in collision_mask.".into(),
+            ),
             (is_empty, "It emits nothing. Raise smoke, temperature or fuel.".into()),
             (self.shape == Self::SHAPE_MESH && self.mesh.is_none(), format!("mesh {NO_MESH}")),
         ];
@@ -153,7 +157,8 @@ impl FluidVolumeEmitter3D {
             Self::SHAPE_SPHERE => Some((EmitterShape::Sphere, Vec3::splat(self.radius as f32))),
             Self::SHAPE_BOX => Some((EmitterShape::Box, 0.5 * vec3(self.box_size))),
             _ => {
-                let triangles = |mesh: Gd<Mesh>| self.triangles.get(&mesh, (), || shape_of(mesh.clone().upcast()));
+                let triangles =
+                    |mesh: Gd<Mesh>| self.triangles.get(&mesh, (), || shape_of(mesh.clone().upcast()));
                 let shape = self.mesh.clone().and_then(triangles);
                 if shape.is_none() {
                     self.diagnostics.report(&self.base(), "mesh", "missing", NO_MESH);
@@ -164,7 +169,8 @@ impl FluidVolumeEmitter3D {
     }
 
     pub(super) fn vent(&mut self) -> Option<Vent> {
-        let mut node = self.emitting.then(|| self.to_gd().upcast::<Node3D>()).filter(|it| it.can_process())?;
+        let mut node =
+            self.emitting.then(|| self.to_gd().upcast::<Node3D>()).filter(|it| it.can_process())?;
         let (placed, (shape, scale)) = (mat4(node.get_global_transform_interpolated()), self.form()?);
         if !placed.is_finite() {
             let message = "is not finite. Check what sets the position and scale.";
@@ -176,8 +182,11 @@ impl FluidVolumeEmitter3D {
             shape,
             transform: placed * Mat4::from_scale(scale),
             came_from: placed.w_axis.truncate(),
-            velocity: placed.transform_vector3(vec3(self.velocity)).normalize_or_zero() * self.velocity.length(),
-            content: Vec4::from_array([self.smoke, self.temperature, self.fuel, self.expansion].map(|it| it as f32)),
+            velocity: placed.transform_vector3(vec3(self.velocity)).normalize_or_zero()
+                * self.velocity.length(),
+            content: Vec4::from_array(
+                [self.smoke, self.temperature, self.fuel, self.expansion].map(|it| it as f32),
+            ),
             color: if self.color == Color::WHITE { Vec3::ONE } else { linear(self.color) },
             flicker: self.flicker as f32,
         };
@@ -210,7 +219,8 @@ impl FluidVolumeEmitter3D {
             Self::SHAPE_BOX => edges(Aabb::new(self.box_size * -0.5, self.box_size)).collect(),
             _ => self.mesh.iter().flat_map(|it| edges(it.get_aabb())).collect(),
         };
-        let (placed, arrow) = (self.base().get_global_transform(), [Vector3::ZERO, self.velocity * ARROW_SECONDS]);
+        let (placed, arrow) =
+            (self.base().get_global_transform(), [Vector3::ZERO, self.velocity * ARROW_SECONDS]);
         lines.into_iter().chain([arrow]).map(|line| line.map(|end| placed * end)).collect()
     }
 

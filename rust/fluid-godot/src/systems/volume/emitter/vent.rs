@@ -62,7 +62,8 @@ impl Vent {
             visit.break_trail();
         }
         let place = transform.w_axis.truncate();
-        let before = (delta > 0.0).then(|| visit.place.replace(place)).flatten().map(|it| it - shift.as_vec3());
+        let before =
+            (delta > 0.0).then(|| visit.place.replace(place)).flatten().map(|it| it - shift.as_vec3());
         let emitter = Emitter {
             transform,
             came_from: before.filter(|it| it.distance(place) < JUMP * cells.max_element()).unwrap_or(place),
@@ -102,4 +103,3 @@ impl Vent {
         left
     }
 }
-
