@@ -43,6 +43,8 @@ const SYSTEMS: Dictionary[String, GDScript] = {
 	"liquid": preload("res://bench/liquid.gd"),
 	"solver": preload("res://bench/solver.gd"),
 	"volume": preload("res://bench/volume.gd"),
+	"surface": preload("res://bench/surface.gd"),
+	"world_weather": preload("res://bench/world_weather.gd"),
 	"particles": preload("res://bench/particles.gd"),
 	"weather": preload("res://bench/weather.gd"),
 }

@@ -49,6 +49,10 @@ func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 			results[case] = await _measure_case(title, particles)
 			Meter.save_frame(get_viewport(), "particles " + case, options)
 			particles.free()
+		for title: String in ["boxes", "triangles"]:
+			var bouncing: Node3D = _bouncing(count.to_int(), title == "triangles")
+			results["%s, among %s" % [count, title]] = await _measure_case("opaque, among " + title, bouncing)
+			bouncing.free()
 	camera.free()
 	return results
 
@@ -145,6 +149,34 @@ func _ours(count: int, is_opaque: bool) -> Node3D:
 	system.autoplay = true
 	system.add_child(emitter)
 	return system
+
+
+## Eight obstacles: a floor that they land on, a wall, and six boxes or balls of 4,224 triangles.
+func _bouncing(count: int, are_meshes: bool) -> Node3D:
+	var system: Node3D = _ours(count, true)
+	var emitter: VfxParticleEmitter3D = system.get_child(0)
+	emitter.collision_mode = VfxParticleEmitter3D.COLLISION_BOUNCE
+	emitter.gravity = 4.0 * GRAVITY
+	system.add_child(_box(Vector3(0.0, -HALF_BOX.y - 0.5, 0.0), Vector3(20.0, 1.0, 20.0)))
+	system.add_child(_box(Vector3.ZERO, Vector3(0.1, 4.0, 4.0)))
+	var ball: Shape3D = SphereMesh.new().create_trimesh_shape()
+	for index: int in 6:
+		var obstacle: Node3D = _box(Vector3(index - 2.5, -1.0, 2.0 * (index & 1) - 1.0), Vector3.ONE)
+		if are_meshes:
+			(obstacle.get_child(0) as CollisionShape3D).shape = ball
+		system.add_child(obstacle)
+	return system
+
+
+func _box(centre: Vector3, size: Vector3) -> Node3D:
+	var shape: BoxShape3D = BoxShape3D.new()
+	shape.size = size
+	var holder: CollisionShape3D = CollisionShape3D.new()
+	holder.shape = shape
+	var obstacle: FluidObstacle3D = FluidObstacle3D.new()
+	obstacle.position = centre
+	obstacle.add_child(holder)
+	return obstacle
 
 
 func _godots(count: int, is_opaque: bool, order: int) -> Node3D:

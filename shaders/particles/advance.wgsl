@@ -52,8 +52,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
                 atomicAdd(&digit_counts[key % DIGITS], 1u);
             }
             order[slot] = key;
-        } else if is_taken || free_before < accepted {
-            // One that was born and died within the step leaves a vacant instance.
+        } else if occupant.is_counted {
+            // One that has hit something, or was born and died within the step, leaves a vacant instance.
             write_instance(survivors_before + min(free_before, accepted), occupant.life, occupant.particle);
         }
         earlier += sums.total.x;

@@ -1,7 +1,7 @@
 // Counts the particles of each block that outlive the step, so that `advance` can place births and instances
 // in a fixed order. Reads `lives`, and writes the start of `counts`.
 
-import package::particles::lib::input::{CENSUS, THREADS, begin, counts, report, survivors_of};
+import package::particles::lib::input::{CENSUS, THREADS, begin, counts, forget_events, report, survivors_of};
 import package::common::scan::{prefix_sums, sum_of};
 
 @compute @workgroup_size(THREADS)
@@ -12,6 +12,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         atomicStore(&counts[CENSUS + group.x], sum_of(sums.total));
         if group.x == 0u {
             report(0u);
+            forget_events();
         }
     }
 }

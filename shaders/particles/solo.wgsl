@@ -2,7 +2,7 @@
 // Reads the flow. Writes `lives`, `particles`, the instances and the report. The sort is Batcher's bitonic one.
 
 import package::particles::lib::input::{
-    BLOCK, ROUNDS, THREADS, begin, lives, now, particles, report, slot_of, survivors_of,
+    BLOCK, ROUNDS, THREADS, begin, forget_events, lives, now, particles, report, slot_of, survivors_of,
 };
 import package::common::scan::{prefix_sums, sum_of};
 import package::particles::lib::motion::{advance_slot, room_for_births};
@@ -36,6 +36,12 @@ fn sort_entries(count: u32, thread: u32) {
 @compute @workgroup_size(THREADS)
 fn main(@builtin(local_invocation_index) thread: u32) {
     begin();
+    @if(world) {
+        if thread == 0u {
+            forget_events();
+        }
+        storageBarrier();
+    }
     var sums = prefix_sums(survivors_of(0u, thread), thread);
     let accepted = room_for_births(sum_of(sums.total));
     var earlier = 0u;

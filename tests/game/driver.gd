@@ -12,6 +12,10 @@ func _coarsen(node: Node) -> void:
 		node.texture_size = Vector2i(node.texture_size * RESOLUTION).maxi(32)
 	if node is FluidLiquid2D or node is FluidLiquid3D:
 		node.cell_size *= 3.0
+	if node is FluidSurface3D:
+		node.resolution = 32
+	if node is FluidSurface3D or node is FluidVolume3D:
+		node.preprocess = minf(node.preprocess, 0.2)
 	if node is FluidVolume3D:
 		node.resolution = 16
 	# Godot leaks the textures of its atlas of probes.

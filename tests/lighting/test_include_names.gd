@@ -2,8 +2,8 @@ extends FluidTest
 ## The add-on's includes leave every name without its prefix to the user.
 
 const ADDON := "res://addons/fluid_fx"
-## Its uniforms are the ready materials' parameters, which saved materials name.
-const PARAMETERS := "res://addons/fluid_fx/materials/maps.gdshaderinc"
+## Their uniforms are the ready materials' parameters, which saved materials name.
+const PARAMETERS := "res://addons/fluid_fx/materials/"
 const TYPES := "void|bool|u?int|float|[biu]?vec[234]|mat[234]|sampler\\w+"
 const KEYWORDS := (
 	"const|uniform|instance|varying|flat|struct|in|out|inout|if|else|for|while|return|true|false"
@@ -32,7 +32,7 @@ func test_every_name_in_an_include_has_the_prefix() -> void:
 	check_greater(includes.size(), 10, "the includes are found")
 	for path: String in includes:
 		var unprefixed := _names(path).filter(func(word: String) -> bool: return _stem(word) == word)
-		if path == PARAMETERS:
+		if path.begins_with(PARAMETERS):
 			unprefixed = unprefixed.filter(func(word: String) -> bool: return word not in _parameters())
 		check_eq(unprefixed, [], path)
 
@@ -100,9 +100,11 @@ func _stem(word: String) -> String:
 
 
 func _parameters() -> Array:
-	var shader: Shader = load(ADDON.path_join("materials/lambert.gdshader"))
-	var uniforms := shader.get_shader_uniform_list().map(func(it: Dictionary) -> String: return it.name)
-	return uniforms + ["APPLY_MAPS", "MAPPED_COLOR"]
+	var names := ["APPLY_ALPHA", "APPLY_MAPS", "MAPPED_COLOR", "texel"]
+	for model: String in ["blinn_phong", "metallic_roughness", "specular_glossiness"]:
+		var shader: Shader = load(PARAMETERS + model + "_cutout.gdshader")
+		names += shader.get_shader_uniform_list().map(func(it: Dictionary) -> String: return it.name)
+	return names
 
 
 ## A uniform for each of the includes' names, as it would be without the prefix.

@@ -77,6 +77,7 @@ func _needs() -> Dictionary:
 	var solid := {"mesh": BoxMesh.new()}
 	var flowing := {"flow_controller_path": ^"../../Stream/Fluid"}
 	var stretched := {"use_anisotropy": true}
+	var foggy := {"kind": FluidSurface3D.KIND_FOG}
 	var dragging := {"drag_body_path": ^"../Body"}
 	return {
 		"FluidBakerNode.loop_blend": {"seamless_loop": true},
@@ -93,6 +94,15 @@ func _needs() -> Dictionary:
 		"FluidSensorNode.drag_strength": dragging,
 		"FluidVolumeEmitter3D.box_size": {"shape": FluidVolumeEmitter3D.SHAPE_BOX},
 		"FluidVolumeEmitter3D.mesh": {"shape": FluidVolumeEmitter3D.SHAPE_MESH, "mesh": BoxMesh.new()},
+		"FluidSurface3D.fog_color": foggy,
+		"FluidSurface3D.fog_density": foggy,
+		"FluidSurface3D.fog_height": foggy,
+		"FluidSurface3D.fog_recovery": foggy,
+		"FluidSurface3D.fog_turbulence": foggy,
+		"FluidSurface3D.preprocess": foggy,
+		"FluidSurface3D.seed": foggy,
+		"FluidSurface3D.follow_path": {"follow_size": 1.0},
+		"FluidSurface3D.follow_size": {"follow_path": ^"../Legs", "follow_size": 1.0},
 		"FluidStyle.band_contrast": {"bands": 3},
 		"FluidStyle.dither": {"alpha_steps": 1},
 		"FluidStyle.outline_color": {"outline_width": 1.0},
@@ -106,6 +116,7 @@ func _needs() -> Dictionary:
 		"VfxParticleEmitter3D.material": solid,
 		"VfxParticleEmitter3D.mesh_scale": solid,
 		"VfxParticleEmitter3D.start_rotation": picture,
+		"VfxParticleEmitter3D.turbulence_size": {"turbulence": 30.0},
 		"VfxWeather.atmosphere_strength": {"sky_brightness_shift": -0.5},
 		"VfxWeather.fog_min_brightness": {"fog_density": 0.01},
 		"VfxWeather.wind_strength": {"wind_controller_path": ^"../Fluid"},
@@ -185,6 +196,11 @@ func _chosen_values() -> Dictionary:
 		"FluidStain2D.size": Vector2(8, 8),
 		"FluidStain2D.style": Rig.configure(FluidStyle.new(), {"pixel_size": 4.0}),
 		"FluidStyle.palette": [Color.RED],
+		"FluidSurface3D.follow_path": ^"../Legs",
+		"FluidSurface3D.material": StandardMaterial3D.new(),
+		"FluidSurface3D.max_steps_per_frame": 1,
+		"FluidSurface3D.preprocess": 0.1,
+		"FluidSurface3D.resolution": 24,
 		"FluidVolume3D.heat_gradient": Gradient.new(),
 		"FluidVolume3D.preprocess": 0.1,
 		"FluidVolume3D.resolution": 8,

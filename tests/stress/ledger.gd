@@ -7,6 +7,7 @@ extends RefCounted
 ## The wordings of what random operations can leave wrong with a scene.
 const SCENE_FAULTS: Array[String] = [
 	"cannot be used: give",
+	"duration is 0, so it emits nothing",
 	"gives no form",
 	"A liquid has up to",
 	"has no curve to follow",
@@ -26,6 +27,7 @@ const SCENE_FAULTS: Array[String] = [
 	"needs a shape to act in",
 	"no such folder exists",
 	"so no more are added",
+	"Point it at another emitter",
 	"shows a viewport that is not in the scene tree",
 	"voxels of smoke",
 	"wraps no texture",
@@ -34,12 +36,13 @@ const SCENE_FAULTS: Array[String] = [
 const NO_LIQUID: String = "FluidRenderer3D needs the Forward+ or Mobile renderer"
 const NO_SOLVER: String = "FluidLiquid3D needs the Forward+ or Mobile renderer"
 const NO_VOLUME: String = "FluidVolume3D needs the Forward+ or Mobile renderer"
+const NO_WAVES: String = "FluidSurface3D lies flat and still"
 const PROJECT_FAULTS: Array[String] = [
-	NO_LIQUID, NO_SOLVER, NO_VOLUME, "shows no particles under the Compatibility renderer"
+	NO_LIQUID, NO_SOLVER, NO_VOLUME, NO_WAVES, "shows no particles under the Compatibility renderer"
 ]
 
 ## How the add-on's messages begin.
-var sources: Array[String] = [NO_LIQUID, NO_SOLVER, NO_VOLUME]
+var sources: Array[String] = [NO_LIQUID, NO_SOLVER, NO_VOLUME, NO_WAVES]
 ## How many messages began with each of those.
 var heard: Dictionary = {}
 ## What broke these rules.

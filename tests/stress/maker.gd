@@ -44,6 +44,7 @@ const CONDITIONAL: Array[String] = [
 	"apply_to",
 	"from_liquid",
 	"from_volume",
+	"emit_burst",
 	"set_data_buffer",
 	"set_data_buffer_gpu",
 	"particle_count",
@@ -161,6 +162,8 @@ func _give(object: Object, property: Dictionary, tame: bool) -> void:
 	)
 	if object is FluidVolume3D and object.resolution > 16:
 		object.resolution = 8 + object.resolution % 9
+	if object is FluidSurface3D and object.resolution > 48:
+		object.resolution = 16 + object.resolution % 33
 	if object is FluidLiquid2D or object is FluidLiquid3D:
 		var sides: Variant = (object.size / object.cell_size).maxf(2.0)
 		var cells: float = sides.x * sides.y * (sides.z if sides is Vector3 else 1.0)
@@ -235,7 +238,8 @@ func _cast_3d() -> void:
 				&"FluidRenderer3D",
 				&"FluidLiquid2D",
 				&"FluidLiquid3D",
-				&"FluidVolume3D"
+				&"FluidVolume3D",
+				&"FluidSurface3D"
 			]
 		)
 	)
@@ -244,6 +248,9 @@ func _cast_3d() -> void:
 		_add(root)
 	elif root is FluidVolume3D:
 		root.add_child(_make(&"FluidVolumeEmitter3D"))
+		_add(root)
+	elif root is FluidSurface3D:
+		root.ripple(Vector3.ZERO, 1.0, 0.1)
 		_add(root)
 	elif root is VfxParticleSystem3D:
 		root.autoplay = true

@@ -24,7 +24,7 @@ var camera: Camera3D
 var environment := Environment.new()
 
 
-func _init(parent: Node, settings: Dictionary = {}) -> void:
+func _init(parent: Node, settings: Dictionary = {}, has_volume: bool = true) -> void:
 	size = Vector2i(SIDE, SIDE)
 	own_world_3d = true
 	use_hdr_2d = true
@@ -32,7 +32,8 @@ func _init(parent: Node, settings: Dictionary = {}) -> void:
 	render_target_update_mode = SubViewport.UPDATE_DISABLED
 	environment.background_mode = Environment.BG_COLOR
 	environment.ambient_light_source = Environment.AMBIENT_SOURCE_DISABLED
-	volume = add(FluidVolume3D.new(), STILL.merged(settings, true))
+	if has_volume:
+		volume = add(FluidVolume3D.new(), STILL.merged(settings, true))
 	camera = add(Camera3D.new(), {"position": Vector3(0, 0, 5), "fov": 30.0, "environment": environment})
 	parent.add_child(self)
 

@@ -69,6 +69,17 @@ func test_every_shape_leaves_a_trail_without_gaps_and_none_over_a_jump() -> void
 		room.free()
 
 
+func test_an_emitter_can_keep_to_its_own_volume() -> void:
+	var room := Room.new(self)
+	var own: FluidVolume3D = room.add(FluidVolume3D.new(), Room.STILL, room.add(Node3D.new()))
+	room.add_emitter({"reach": FluidVolumeEmitter3D.REACH_SIBLINGS}, own)
+	await frames(2)
+	check(room.volume.is_sleeping() and not own.is_sleeping())
+	own.get_child(0).reach = FluidVolumeEmitter3D.REACH_LAYERS
+	await frames(2)
+	check(not room.volume.is_sleeping())
+
+
 func test_a_box_that_follows_leaves_its_smoke_in_the_world() -> void:
 	for world_space: bool in [true, false]:
 		var room := Room.new(self, {"world_space": world_space, "size": Vector3(4, 2, 2), "resolution": 32})

@@ -54,6 +54,21 @@ func test_motion_vectors_hold_the_way_of_a_frame() -> void:
 	check_greater(1.0 - (await _player(Color.WHITE).seen_at()).g, 0.5)
 
 
+func test_the_material_plays_under_compatibility() -> void:
+	var plan := OS.get_environment("FLUID_FX_TEST_PLAN")
+	OS.unset_environment("FLUID_FX_TEST_PLAN")
+	var baker := _puff(Room.new(self), {"density": 20.0, "smoke_color": Color.BLACK}, {})
+	for is_lit: bool in [false, true]:
+		Rig.configure(baker, {"six_way_lighting": is_lit, "motion_vectors": is_lit})
+		await _bakes(baker)
+		var arguments := ["--path", ProjectSettings.globalize_path("res://"), "--audio-driver", "Dummy"]
+		arguments += ["--rendering-method", "gl_compatibility", "-s", "res://volume/play_flipbook.gd"]
+		var output := []
+		OS.execute(OS.get_executable_path(), arguments + ["--", FOLDER + "/puff_material.tres"], output, true)
+		check("seen 0 1" in output[0] and "ERROR" not in output[0], output[0])
+	OS.set_environment("FLUID_FX_TEST_PLAN", plan)
+
+
 func test_it_needs_a_camera_and_keeps_a_file_of_another_kind() -> void:
 	var baker := _puff(Room.new(self), {}, {})
 	ResourceSaver.save(Curve.new(), FOLDER + "/puff_material.tres")

@@ -1,4 +1,4 @@
-// The uniforms that the four ready materials share. They are the materials' parameters, which scenes save by these
+// The uniforms that the ready materials share. They are the materials' parameters, which scenes save by these
 // names. A shader of your own needs only the includes in shaders/.
 
 group_uniforms albedo;
@@ -6,6 +6,19 @@ group_uniforms albedo;
 uniform vec3 albedo_color : source_color = vec3(0.8);
 /** Multiplies the colour. */
 uniform sampler2D albedo_texture : source_color, filter_linear_mipmap_anisotropic;
+#if defined(TRANSPARENT) || defined(CUTOUT)
+/** Multiplies the alpha of the albedo texture. */
+uniform float alpha : hint_range(0.0, 1.0) = 1.0;
+#endif
+#if defined(CUTOUT)
+/** Parts with a lower alpha are cut away. */
+uniform float alpha_cutoff : hint_range(0.0, 1.0) = 0.5;
+#define APPLY_ALPHA ALPHA = alpha * texture(albedo_texture, UV).a; ALPHA_SCISSOR_THRESHOLD = alpha_cutoff;
+#elif defined(TRANSPARENT)
+#define APPLY_ALPHA ALPHA = alpha * texture(albedo_texture, UV).a;
+#else
+#define APPLY_ALPHA
+#endif
 
 group_uniforms normal_map;
 /** Small bumps, with green up. The mesh needs tangents. */
@@ -31,8 +44,9 @@ void vertex() {
 	UV = UV * uv_scale + uv_offset;
 }
 
-// In fragment(): writes the normal and the emission.
+// In fragment(): writes the alpha, the normal and the emission.
 #define APPLY_MAPS \
+	APPLY_ALPHA \
 	NORMAL = fluid_normal_map(FLUID_TBN, texture(normal_texture, UV).rg, normal_scale); \
 	EMISSION = emission_color * texture(emission_texture, UV).rgb
 

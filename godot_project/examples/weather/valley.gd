@@ -28,8 +28,8 @@ func _ready() -> void:
 	_add_land()
 	for _pine: int in PINES:
 		var spot: Vector2 = Vector2.from_angle(_random.randf() * TAU) * (11.0 + 230.0 * _random.randf() ** 1.5)
-		# The camera starts its flight in the clearing before the cabin.
-		if absf(spot.angle_to(Vector2(0.7, 0.7))) > 0.7 or spot.length() > 90.0:
+		# The camera flies to and fro over the clearing before the cabin.
+		if absf(spot.angle_to(Vector2(0.7, 0.7))) > 0.7 or spot.length() > 140.0:
 			_add_pine(_ground(spot), _random.randf_range(5.0, 10.0))
 	_add_cabin()
 	_surface.generate_normals()

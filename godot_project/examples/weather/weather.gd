@@ -21,7 +21,7 @@ func _process(delta: float) -> void:
 	_time += delta
 	var away: float = 0.5 - 0.5 * cos(0.3 * _time)
 	var place: Vector3 = Vector3(0.0, lerpf(3.0, 45.0, away * away), lerpf(24.0, 130.0, away))
-	_camera.look_at_from_position(place.rotated(Vector3.UP, 0.55 + 0.1 * _time), FOCUS)
+	_camera.look_at_from_position(place.rotated(Vector3.UP, PI / 4.0 - 0.45 * cos(0.17 * _time)), FOCUS)
 	_camera.fov = 45.0 + 25.0 * sin(0.43 * _time)
 	# Gusts. The rain blows the chimney's controller, so the smoke leans with it.
 	_rain.wind_angle = 26.0 * cos(0.25 * _time) + 4.0 * sin(1.1 * _time)

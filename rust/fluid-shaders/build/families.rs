@@ -18,6 +18,8 @@ pub const FAMILIES: &[(&str, &[Entry])] = &[
     ("liquid_renderer", LIQUID_RENDERER),
     // Smoke and fire in 3D: its solver, and its drawing.
     ("volume", VOLUME),
+    // The waves on a plane of water.
+    ("surface", SURFACE),
     // The 3D particles.
     ("particles", PARTICLES),
     // What the runners need for themselves, and for their tests.
@@ -34,12 +36,25 @@ const RUNNER: &[Entry] = &[
     ("Quad", "quad", &[]),
 ];
 
+const SURFACE: &[Entry] = &[
+    ("Shore", "shore", &[]),
+    ("Stir", "stir", &[]),
+    ("Propagate", "propagate", &[]),
+    ("Paint", "paint", &[]),
+    ("Resample", "resample", &[]),
+];
+
 const PARTICLES: &[Entry] = &[
     ("Solo", "solo", &[]),
     ("Census", "census", &[]),
     ("Advance", "advance", &[]),
+    ("AdvanceLean", "advance", &["lean"]),
     ("Scan", "scan", &[]),
     ("Scatter", "scatter", &[]),
+    // With obstacles, forces, turbulence or events. They come last.
+    ("SoloWorld", "solo", &["world"]),
+    ("AdvanceWorld", "advance", &["world"]),
+    ("AdvanceLeanWorld", "advance", &["lean", "world"]),
 ];
 
 const STAIN: &[Entry] = &[("Soak", "soak", &[]), ("Measure", "measure", &[])];

@@ -171,6 +171,11 @@ pub mod volume {
     include!(concat!(env!("OUT_DIR"), "/volume.rs"));
 }
 
+/// The waves on a plane of water.
+pub mod surface {
+    include!(concat!(env!("OUT_DIR"), "/surface.rs"));
+}
+
 /// The 3D liquid's surface.
 pub mod liquid_renderer {
     include!(concat!(env!("OUT_DIR"), "/liquid_renderer.rs"));
@@ -201,6 +206,7 @@ pub fn programs() -> impl Iterator<Item = &'static Program> {
         liquid_renderer::PROGRAMS,
         space::PROGRAMS,
         volume::PROGRAMS,
+        surface::PROGRAMS,
         particles::PROGRAMS,
         runner::PROGRAMS,
     ]

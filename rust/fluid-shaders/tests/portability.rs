@@ -11,7 +11,11 @@ fn kernels_keep_within_vulkans_guarantees_but_for_the_documented_needs() {
     let is_listed = |program: &&Program| program.name.ends_with("Listed");
     let for_batches = |limit| if limit == Limit::StorageBuffers { 11 } else { documented(limit) };
     check_limits(programs().filter(is_listed), for_batches).unwrap_or_else(|shortfall| panic!("{shortfall}"));
-    check_limits(programs().filter(|it| !is_listed(it)), documented)
+    let meets_world = |program: &&Program| program.name.ends_with("World");
+    let for_collisions = |limit| if limit == Limit::StorageBuffers { 10 } else { documented(limit) };
+    check_limits(programs().filter(meets_world), for_collisions)
+        .unwrap_or_else(|shortfall| panic!("{shortfall}"));
+    check_limits(programs().filter(|it| !is_listed(it) && !meets_world(it)), documented)
         .unwrap_or_else(|shortfall| panic!("{shortfall}"));
 }
 

@@ -8,6 +8,7 @@ pub mod liquid_renderer;
 pub mod particles;
 pub mod space;
 pub mod stain;
+pub mod surface;
 pub mod volume;
 
 /// A seed that nothing else has. It leaves Godot's generator alone, whose sequence a game may rely on.

@@ -1,8 +1,8 @@
 // A new particle, from the emitter's seed and the particle's number alone.
 
 import package::particles::lib::input::{
-    Life, Particle, RUNS, SHAPE_BOX, SHAPE_CIRCLE, SHAPE_CONE, SHAPE_HEMISPHERE, SHAPE_SPHERE, SHAPE_SPHERE_SURFACE,
-    TICKS_PER_SECOND, call, now, rotate, steps,
+    Life, Particle, SHAPE_BOX, SHAPE_CIRCLE, SHAPE_CONE, SHAPE_HEMISPHERE, SHAPE_SPHERE, SHAPE_SPHERE_SURFACE,
+    TICKS_PER_SECOND, now, rotate, runs,
 };
 
 const TAU: f32 = 6.2831853;
@@ -67,11 +67,13 @@ fn on_ellipsoid(radii: vec3f) -> vec3f {
 fn give_birth(index: u32, accepted: u32) -> Newborn {
     let picked = u32((f32(index) + 0.5) * (f32(now.births) / f32(accepted)));
     var number = select(min(picked, now.births - 1u), index, accepted == now.births);
-    var which = 0u;
-    for (; which + 1u < RUNS && number >= steps[call.emitter].runs[which].count; which++) {
-        number -= steps[call.emitter].runs[which].count;
+    var range = now.runs;
+    while range.y - range.x > 1u {
+        let middle = (range.x + range.y) / 2u;
+        range = select(vec2u(range.x, middle), vec2u(middle, range.y), runs[middle].births_before <= number);
     }
-    let run = steps[call.emitter].runs[which];
+    let run = runs[range.x];
+    number -= run.births_before;
     dice = scramble(scramble(run.first_number + number) + now.seed);
 
     let span = max(u32(round(within(now.lifetime) * TICKS_PER_SECOND)), 1u);

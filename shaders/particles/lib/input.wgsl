@@ -1,5 +1,5 @@
 // What every particle kernel binds. Lengths are in metres, and times in seconds or in ticks. Positions are along the
-// world's axes, but relative to the step's `anchor`, so that they are fine-grained around the emitter.
+// world's axes, but relative to an anchor near the emitter, so that they are fine-grained there.
 //
 // A particle keeps its slot for life. A workgroup takes one block of slots, in rounds of one slot a thread.
 
@@ -12,7 +12,12 @@ const TICKS_PER_SECOND: f32 = 1000000.0;
 // Places in `counts`.
 const LIVE_COUNT: u32 = 0;
 const STEP_NUMBER: u32 = 1;
-const CENSUS: u32 = 2;
+const EVENT_COUNT: u32 = 2;
+// So many events of a step are kept, each of so many words.
+const EVENTS: u32 = 3;
+const MAX_EVENTS: u32 = 256;
+const EVENT_WORDS: u32 = 8;
+const CENSUS: u32 = EVENTS + MAX_EVENTS * EVENT_WORDS;
 
 // enum Shape
 // Where particles are born, evenly over its volume or area.
@@ -29,8 +34,10 @@ const SHAPE_HEMISPHERE: u32 = 6;
 const HAS_PLANE: u32 = 1;
 const HAS_AIR: u32 = 2;
 
-// The most runs of births in one step. Only a step that catches up has more than one.
-const RUNS: u32 = 4;
+// The bits of `has_curves`.
+const HAS_SIZE_CURVE: u32 = 1;
+const HAS_COLOR_RAMP: u32 = 2;
+const CURVE_POINTS: u32 = 32;
 
 // Births that are spread evenly from the first to the last. Their ages are those at the end of the step.
 struct BirthRun {
@@ -46,6 +53,8 @@ struct BirthRun {
     axis_z: vec3f,
     // How many were born before these. With the seed, a particle's number decides all about it.
     first_number: u32,
+    // In the earlier runs of its step.
+    births_before: u32,
 }
 
 // One emitter's frame. A range is its least and its greatest value, and a rotation a quaternion.
@@ -61,7 +70,8 @@ struct Step {
     end_size: vec2f,
     angle: vec2f,
     spin: vec2f,
-    // In all runs together.
+    // Its range of `runs`, and the births in them all.
+    runs: vec2u,
     births: u32,
     // -1 if meshes are mirrored along X, or else 1.
     handedness: f32,
@@ -69,7 +79,6 @@ struct Step {
     gravity: vec3f,
     // Damping and the flow's grip together, per second.
     drag: f32,
-    anchor: vec3f,
     // From the anchor to that of the step before.
     last_anchor: vec3f,
     flow_corner: vec3f,
@@ -82,11 +91,20 @@ struct Step {
     flow_y: vec3f,
     delta: f32,
 
-    // For meshes: sRGB colours, the rotation before the spin, and where their instance stands.
+    // From a position to what an instance holds, now and in the step before.
+    place: mat4x4f,
+    last_place: mat4x4f,
+    // The rows of an instance.
+    rows: u32,
+    // Where the instances start, and those of the step before. For motion vectors the two differ.
+    first_instance: u32,
+    last_instance: u32,
+    // From the velocity to how much longer a billboard is, or to what is added to a mesh's scale.
+    stretch: f32,
+    // For meshes: sRGB colours, and the rotation before the spin.
     start_color: vec4f,
     end_color: vec4f,
     orientation: vec4f,
-    origin: vec3f,
     // 0 for billboards.
     mesh_scale: f32,
 
@@ -110,8 +128,28 @@ struct Step {
     // From a position to a volume's flow, and from that flow to the acceleration.
     to_air: mat4x4f,
     air_pull: mat4x4f,
-    // Read them from `steps`: indexing them in `now` would keep that out of the registers.
-    runs: array<BirthRun, RUNS>,
+
+    // Ranges of `forms`.
+    obstacles: vec2u,
+    forces: vec2u,
+    // The seconds in which the obstacles have moved.
+    frame_delta: f32,
+    // That of a particle of size 1.
+    radius: f32,
+    // Less than 0 if a hit is its end.
+    bounce: f32,
+    friction: f32,
+    // An acceleration, the size of its eddies, and their phase and that of the forces'.
+    turbulence: f32,
+    eddies: f32,
+    phases: vec2f,
+    // The kinds of event that are wanted.
+    reports: u32,
+
+    has_curves: u32,
+    // A colour as four half floats, and the bits of a factor of the size. Read them from `steps`: indexing them in
+    // `now` would keep that out of the registers.
+    curves: array<vec4u, CURVE_POINTS>,
 }
 
 struct Call {
@@ -140,10 +178,12 @@ struct Particle {
 var<immediate> call: Call;
 
 @group(0) @binding(0) var<storage, read> steps: array<Step>;
+@group(0) @binding(1) var<storage, read> runs: array<BirthRun>;
 
 @group(1) @binding(0) var<storage, read_write> lives: array<Life>;
 @group(1) @binding(1) var<storage, read_write> particles: array<Particle>;
-// The report, the survivors of each block, and the sort's tables. Copying the report out after every step also
+// The report with its events, the survivors of each block, and the sort's tables. Copying the report out after
+// every step also
 // puts a barrier between frames.
 @group(1) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
 // Each slot's key; then the slots in the order of their keys' low bytes.
@@ -159,6 +199,7 @@ var<private> now: Step;
 // Every kernel starts with this. As all then bind the same, they share their uniform sets.
 fn begin() {
     now = steps[call.emitter];
+    _ = &runs;
     _ = &lives;
     _ = &particles;
     _ = &counts;
@@ -171,6 +212,11 @@ fn begin() {
 fn report(live: u32) {
     atomicStore(&counts[LIVE_COUNT], live);
     atomicStore(&counts[STEP_NUMBER], now.number);
+}
+
+// One thread calls it, before any particle moves.
+fn forget_events() {
+    atomicStore(&counts[EVENT_COUNT], 0u);
 }
 
 fn slot_of(block: u32, turn: u32, thread: u32) -> u32 {
@@ -192,6 +238,41 @@ fn survivors_of(block: u32, thread: u32) -> vec4u {
         alive = vec4u(alive.yzw, u32(is_alive(lives[slot_of(block, turn, thread)])));
     }
     return alive;
+}
+
+// Whether it may have curves, stretch, custom data, motion vectors, forces or turbulence. Their code costs registers
+// even where none is used.
+fn has_extras() -> bool {
+    @if(lean) return false;
+    @if(!lean) return true;
+}
+
+// The two points of the curves around a share of a life, and how far it is from the first to the second.
+struct CurveSpan {
+    before: vec4u,
+    after: vec4u,
+    along: f32,
+}
+
+fn curves_at(share: f32) -> CurveSpan {
+    let place = saturate(share) * f32(CURVE_POINTS - 1u);
+    let first = min(u32(place), CURVE_POINTS - 2u);
+    return CurveSpan(steps[call.emitter].curves[first], steps[call.emitter].curves[first + 1u], place - f32(first));
+}
+
+// The share of it that has passed.
+fn share_of(life: Life) -> f32 {
+    return f32(now.clock - life.birth) / f32(max(life.span, 1u));
+}
+
+fn size_of(particle: Particle, share: f32) -> f32 {
+    let sizes = unpack2x16float(particle.sizes);
+    var size = mix(sizes.x, sizes.y, share);
+    if has_extras() && (now.has_curves & HAS_SIZE_CURVE) != 0u {
+        let span = curves_at(share);
+        size *= mix(bitcast<f32>(span.before.z), bitcast<f32>(span.after.z), span.along);
+    }
+    return size;
 }
 
 fn rotate(rotation: vec4f, v: vec3f) -> vec3f {

@@ -10,6 +10,14 @@ const FIELD_MODE_DIRECTION: u32 = 1;
 const FIELD_MODE_VORTEX: u32 = 2;
 const FIELD_MODE_TURBULENCE: u32 = 3;
 
+// Three flat flows, each free of divergence. The arguments are those of `curl_noise`.
+fn turbulence_at(p: vec3f, phase: f32, seed: u32, finest: f32) -> vec3f {
+    let a = curl_noise(p.xy, phase, seed, finest);
+    let b = curl_noise(p.yz, phase, seed + 3u, finest);
+    let c = curl_noise(p.zx, phase, seed + 6u, finest);
+    return 0.7 * vec3f(a.x + c.y, a.y + b.x, b.y + c.x);
+}
+
 fn push_of(form: Form, point: vec3f, phase: f32, seed: u32) -> vec3f {
     let offset = point - 0.5 * (form.low + form.high);
     if form.tag == FIELD_MODE_RADIAL {
@@ -19,13 +27,7 @@ fn push_of(form: Form, point: vec3f, phase: f32, seed: u32) -> vec3f {
         return cross(form.push.xyz, offset) / max(length(cross(form.push.xyz, offset)), 1.0);
     }
     if form.tag == FIELD_MODE_TURBULENCE {
-        // Three flat flows, each free of divergence.
-        let p = point / form.eddies;
-        let finest = 1.0 / form.eddies;
-        let a = curl_noise(p.xy, phase, seed, finest);
-        let b = curl_noise(p.yz, phase, seed + 3u, finest);
-        let c = curl_noise(p.zx, phase, seed + 6u, finest);
-        return 0.7 * vec3f(a.x + c.y, a.y + b.x, b.y + c.x);
+        return turbulence_at(point / form.eddies, phase, seed, 1.0 / form.eddies);
     }
     return form.push.xyz * f32(form.tag == FIELD_MODE_DIRECTION);
 }

@@ -8,6 +8,8 @@ const FORM_KIND_CYLINDER: u32 = 2;
 const FORM_KIND_PLANES: u32 = 3;
 const FORM_KIND_HEIGHTS: u32 = 4;
 const FORM_KIND_TRIANGLES: u32 = 5;
+// Only the box around so many of the forms that follow.
+const FORM_KIND_GROUP: u32 = 6;
 
 // One shape of an obstacle, a force or a sensor.
 struct Form {
@@ -27,7 +29,7 @@ struct Form {
     first: u32,
     // A force's direction or axis, and its acceleration.
     push: vec4f,
-    // How many there are; for heights, along x and z.
+    // How many there are. For heights it is along x and z, and triangles may be followed by so many boxes of a tree.
     counts: vec2u,
     // The depth over which a force sets in, and the size of its eddies.
     softness: f32,
@@ -43,7 +45,17 @@ fn point_at(index: u32) -> vec3f {
     return vec3f(form_data[index], form_data[index + 1u], form_data[index + 2u]);
 }
 
-fn above_heights(form: Form, p: vec3f) -> f32 {
+fn farther(one: vec4f, other: vec4f) -> vec4f {
+    return select(one, other, other.w > one.w);
+}
+
+// For an ellipsoid of `radii`, or a cylinder if `p.y` is 0.
+fn beyond_round(p: vec3f, radii: vec3f, least: f32) -> vec4f {
+    let reach = length(p / radii);
+    return least * vec4f(p / (radii * radii * max(reach, 1e-6)), reach - 1.0);
+}
+
+fn above_heights(form: Form, p: vec3f) -> vec4f {
     let last = vec2f(form.counts - 1u);
     let place = p.xz / form.size.xz + 0.5 * last;
     let corner = clamp(floor(place), vec2f(0.0), last - 1.0);
@@ -54,7 +66,34 @@ fn above_heights(form: Form, p: vec3f) -> f32 {
     let sides = mix(near, far, t.y);
     let slope = vec2f(sides.y - sides.x, mix(far.x - near.x, far.y - near.y, t.x)) / form.size.xz;
     let beyond = (abs(place - 0.5 * last) - 0.5 * last) * form.size.xz;
-    return max((p.y - mix(sides.x, sides.y, t.x)) * inverseSqrt(1.0 + dot(slope, slope)), max(beyond.x, beyond.y));
+    let top = vec4f(-slope.x, 1.0, -slope.y, p.y - mix(sides.x, sides.y, t.x)) * inverseSqrt(1.0 + dot(slope, slope));
+    return farther(top, farther(vec4f(sign(p.x), 0.0, 0.0, beyond.x), vec4f(0.0, 0.0, sign(p.z), beyond.y)));
+}
+
+// The slope of the distance to a form that is no triangles, and that distance, at a point of its own space.
+fn surface_of(form: Form, p: vec3f) -> vec4f {
+    let size = form.size;
+    let beyond = abs(p) - size;
+    let lid = vec4f(0.0, sign(p.y), 0.0, beyond.y);
+    if form.kind == FORM_KIND_BOX {
+        return farther(lid, farther(vec4f(sign(p.x), 0.0, 0.0, beyond.x), vec4f(0.0, 0.0, sign(p.z), beyond.z)));
+    }
+    if form.kind == FORM_KIND_CYLINDER {
+        return farther(lid, beyond_round(vec3f(p.x, 0.0, p.z), size, min(size.x, size.z)));
+    }
+    if form.kind == FORM_KIND_CAPSULE {
+        let cap = vec3f(size.x, form.cap, size.z);
+        return beyond_round(vec3f(p.x, lid.y * max(beyond.y + cap.y, 0.0), p.z), cap, min(cap.x, min(cap.y, cap.z)));
+    }
+    if form.kind == FORM_KIND_HEIGHTS {
+        return above_heights(form, p);
+    }
+    var farthest = vec4f(-1e9);
+    for (var index = form.first; index < form.first + 4u * form.counts.x; index += 4u) {
+        let normal = point_at(index) / size;
+        farthest = farther(farthest, vec4f(normal, dot(normal, p) - form_data[index + 3u]) / length(normal));
+    }
+    return farthest;
 }
 
 // Negative within it. Far from it, it is only known to be large.
@@ -62,29 +101,7 @@ fn distance_to(form: Form, point: vec3f) -> f32 {
     if any(point < form.low) || any(point > form.high) || form.kind == FORM_KIND_TRIANGLES {
         return 1e9;
     }
-    let p = (form.to_own * vec4f(point, 1.0)).xyz;
-    let size = form.size;
-    if form.kind == FORM_KIND_BOX {
-        let beyond = abs(p) - size;
-        return max(beyond.x, max(beyond.y, beyond.z));
-    }
-    if form.kind == FORM_KIND_CYLINDER {
-        return max((length(p.xz / size.xz) - 1.0) * min(size.x, size.z), abs(p.y) - size.y);
-    }
-    if form.kind == FORM_KIND_CAPSULE {
-        let cap = vec3f(size.x, form.cap, size.z);
-        let spot = vec3f(p.x, max(abs(p.y) - size.y + cap.y, 0.0), p.z) / cap;
-        return (length(spot) - 1.0) * min(cap.x, min(cap.y, cap.z));
-    }
-    if form.kind == FORM_KIND_HEIGHTS {
-        return above_heights(form, p);
-    }
-    var farthest = -1e9;
-    for (var index = form.first; index < form.first + 4u * form.counts.x; index += 4u) {
-        let normal = point_at(index) / size;
-        farthest = max(farthest, (dot(normal, p) - form_data[index + 3u]) / length(normal));
-    }
-    return farthest;
+    return surface_of(form, (form.to_own * vec4f(point, 1.0)).xyz).w;
 }
 
 // One of 256 points that fill the box around it evenly.

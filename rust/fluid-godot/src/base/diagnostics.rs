@@ -12,9 +12,14 @@ pub const HOSTS_A_COPY: &str = "_fluid_fx_hosts_a_copy";
 
 /// The problems that one node has reported.
 #[derive(Default)]
-pub struct Diagnostics(RefCell<Vec<(&'static str, &'static str)>>);
+pub struct Diagnostics(RefCell<Vec<(&'static str, &'static str)>>, bool);
 
 impl Diagnostics {
+    /// For reading a node that is not ours, and that owes us nothing. It logs no problem.
+    pub fn silent() -> Self {
+        Self(RefCell::default(), true)
+    }
+
     /// Logs `message` about the node's `subject`, a property or method, unless this `kind` of problem was logged.
     pub fn report(&self, node: &Node, subject: &'static str, kind: &'static str, message: impl Display) {
         if self.is_news(subject, kind) {
@@ -39,7 +44,7 @@ impl Diagnostics {
     }
 
     fn is_news(&self, subject: &'static str, kind: &'static str) -> bool {
-        let is_news = !self.0.borrow().contains(&(subject, kind));
+        let is_news = !self.1 && !self.0.borrow().contains(&(subject, kind));
         self.0.borrow_mut().extend(is_news.then_some((subject, kind)));
         is_news
     }

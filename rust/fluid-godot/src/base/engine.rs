@@ -32,6 +32,14 @@ pub fn renders_with_device() -> bool {
     *ANSWER
 }
 
+/// Whether Godot draws with the Forward+ renderer.
+pub fn is_forward_plus() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| {
+        !is_headless() && RenderingServer::singleton().get_current_rendering_method() == "forward_plus"
+    });
+    *ANSWER
+}
+
 /// Whether Godot draws with the Compatibility renderer.
 pub fn is_compatibility() -> bool {
     !(renders_with_device() || is_headless())

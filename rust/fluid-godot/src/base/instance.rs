@@ -47,6 +47,11 @@ impl Instance {
         server.instance_set_layer_mask(instance, layers);
     }
 
+    /// Only Forward+ has this. 1 is invisible.
+    pub fn set_transparency(&self, transparency: f32) {
+        RenderingServer::singleton().instance_geometry_set_transparency(self.instance.0, transparency);
+    }
+
     pub fn show(&mut self, now: Placement) {
         let (mut server, instance) = (RenderingServer::singleton(), self.instance.0);
         let before = self.placed.replace(now);

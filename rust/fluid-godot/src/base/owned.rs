@@ -13,7 +13,7 @@ pub struct Owned(pub Rid);
 pub type Code = &'static str;
 
 thread_local! {
-    static SHADERS: RefCell<HashMap<Code, Gd<Shader>>> = RefCell::default();
+    static SHADERS: RefCell<HashMap<String, Gd<Shader>>> = RefCell::default();
 }
 
 pub fn free_shaders() {
@@ -21,13 +21,13 @@ pub fn free_shaders() {
 }
 
 /// The shader of this code, which is compiled once.
-pub fn shader(code: Code) -> Rid {
+pub fn shader(code: &str) -> Rid {
     let compile = || {
         let mut shader = Shader::new_gd();
         shader.set_code(code);
         shader
     };
-    SHADERS.with_borrow_mut(|shaders| shaders.entry(code).or_insert_with(compile).get_rid())
+    SHADERS.with_borrow_mut(|shaders| shaders.entry(code.into()).or_insert_with(compile).get_rid())
 }
 
 impl Owned {
@@ -40,7 +40,7 @@ impl Owned {
         Self(item)
     }
 
-    pub fn material(code: Code) -> Self {
+    pub fn material(code: &str) -> Self {
         let mut server = RenderingServer::singleton();
         let material = server.material_create();
         server.material_set_shader(material, shader(code));

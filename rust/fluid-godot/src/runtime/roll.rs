@@ -17,7 +17,12 @@ pub struct Listed(Roll, InstanceId);
 impl Roll {
     /// `None` outside the tree, and in the editor but for a preview or a bake.
     pub fn add(&self, node: &Gd<Node>) -> Option<Listed> {
-        (node.is_inside_tree() && clock::runs(node)).then_some(())?;
+        clock::runs(node).then(|| self.add_always(node))?
+    }
+
+    /// For a node that the editor shows without a preview too.
+    pub fn add_always(&self, node: &Gd<Node>) -> Option<Listed> {
+        node.is_inside_tree().then_some(())?;
         super::start(node);
         self.0.borrow_mut().insert(node.instance_id());
         Some(Listed(Self(self.0.clone()), node.instance_id()))

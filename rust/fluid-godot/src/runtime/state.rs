@@ -26,6 +26,7 @@ pub enum Kind {
     Liquid2D = 3,
     Liquid3D = 4,
     Volume = 5,
+    Surface = 6,
 }
 
 #[repr(C)]
@@ -40,7 +41,7 @@ struct Header {
 
 /// All that a fluid or a stain holds at one moment, for a saved game.
 ///
-/// Get one from `get_state()` of a [FluidSimulationController], a [FluidStain2D], a liquid or a volume, and give it to
+/// Get one from `get_state()` of a [FluidSimulationController], a [FluidStain2D], a liquid, a volume or a surface, and give it to
 /// `set_state()` of a node of the same class, in this run or a later one. It holds none of the node's properties.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]

@@ -4,10 +4,12 @@ use fluid_sim::particles::{Bounds, View};
 use glam::{Mat4, UVec2, Vec3};
 use godot::classes::camera_3d::ProjectionType;
 use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::viewport::{DebugDraw, Scaling3DMode};
 use godot::classes::{Camera3D, EditorInterface, Engine, SubViewport, Viewport, Window, XrServer};
 use godot::prelude::*;
 
 use crate::base::convert::{vec2, vec3};
+use crate::base::engine::is_forward_plus;
 
 /// Every viewport of the tree that `node` is in. Godot keeps them in a group.
 pub fn viewports(node: &Node) -> Vec<Gd<Viewport>> {
@@ -38,6 +40,8 @@ pub struct Viewer {
     height: f32,
     is_drawn: bool,
     pub is_transparent: bool,
+    /// Whether Godot draws motion vectors for it.
+    pub tracks_motion: bool,
 }
 
 /// The viewers of one frame, gathered when the first effect asks.
@@ -102,9 +106,15 @@ impl Viewer {
             layers: camera.get_cull_mask(),
             height: target.get_visible_rect().size.y,
             is_transparent: target.has_transparent_background(),
+            tracks_motion: tracks_motion(&target),
             is_drawn: draws_3d(target),
         })
     }
+}
+
+fn tracks_motion(viewport: &Viewport) -> bool {
+    let is_temporal = viewport.is_using_taa() || viewport.get_scaling_3d_mode() == Scaling3DMode::FSR2;
+    is_forward_plus() && (is_temporal || viewport.get_debug_draw() == DebugDraw::MOTION_VECTORS)
 }
 
 fn draws_3d(viewport: Gd<Viewport>) -> bool {
@@ -116,7 +126,7 @@ fn draws_3d(viewport: Gd<Viewport>) -> bool {
 }
 
 /// The edited scene is seen through the editor's own camera.
-fn camera_of(viewport: &Gd<Viewport>) -> Option<Gd<Camera3D>> {
+pub fn camera_of(viewport: &Gd<Viewport>) -> Option<Gd<Camera3D>> {
     if Engine::singleton().is_editor_hint() {
         let editor = EditorInterface::singleton();
         if editor.get_edited_scene_root().and_then(|scene| scene.get_viewport()).as_ref() == Some(viewport) {

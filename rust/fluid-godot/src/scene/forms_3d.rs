@@ -20,6 +20,8 @@ const LEAST_SCALE: f32 = 1e-4;
 /// A shape in the world.
 #[derive(Clone)]
 pub struct Piece {
+    /// The node that has it.
+    pub holder: InstanceId,
     pub shape: Shape,
     pub now: Mat4,
     /// Where it was in the last frame, unless it has just appeared.
@@ -137,9 +139,13 @@ impl Forms {
                     if [now.x_axis, now.y_axis, now.z_axis]
                         .iter()
                         .any(|axis| axis.length() < LEAST_SCALE) => {}
-                Ok(shape) => {
-                    pieces.push(Piece { shape, now, before: before.map(|it| it.1), body: kept.body })
-                }
+                Ok(shape) => pieces.push(Piece {
+                    holder: id,
+                    shape,
+                    now,
+                    before: before.map(|it| it.1),
+                    body: kept.body,
+                }),
             }
             self.0.push(kept);
         }

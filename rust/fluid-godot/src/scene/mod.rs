@@ -1,8 +1,10 @@
 //! What is read from the user's scene.
 
+pub mod bodies;
 pub mod cameras;
 pub mod drawn;
 pub mod environment;
+pub mod fed;
 pub mod forms;
 pub mod forms_3d;
 pub mod held;
@@ -11,6 +13,7 @@ pub mod lights;
 pub mod mirror;
 pub mod pictures;
 pub mod reads;
+pub mod surroundings;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

@@ -4,6 +4,7 @@ pub mod ink;
 pub mod liquid;
 mod liquid_renderer;
 pub mod particles;
+pub mod surface;
 pub mod volume;
 mod weather;
 pub mod world_3d;
@@ -18,9 +19,11 @@ pub fn register() {
     runtime::register::<liquid::SpaceKernels>();
     runtime::register::<ink::Ink>();
     runtime::register::<volume::Volumes>();
-    // They ride the flow that the ink and the volumes have just recorded.
-    runtime::register::<particles::Particles>();
     runtime::register::<weather::Weather>();
+    // They are drawn with the weather's new map of roofs.
+    runtime::register::<surface::Surfaces>();
+    // They ride the flow that the ink and the volumes have just recorded, and fall into the surfaces.
+    runtime::register::<particles::Particles>();
     // It reflects the sky as the weather has left it.
     runtime::register::<liquid_renderer::LiquidRenderer>();
     // It ends its rays at the liquids.

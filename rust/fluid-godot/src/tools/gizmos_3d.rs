@@ -11,13 +11,15 @@ use godot::prelude::*;
 
 use crate::systems::liquid::{FluidLiquid3D, FluidLiquidEmitter3D};
 use crate::systems::particles::{VfxParticleEmitter3D, VfxParticleSystem3D};
+use crate::systems::surface::FluidSurface3D;
 use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 
-const CLASSES: [&str; 6] = [
+const CLASSES: [&str; 7] = [
     "VfxParticleEmitter3D",
     "VfxParticleSystem3D",
     "FluidLiquid3D",
     "FluidLiquidEmitter3D",
+    "FluidSurface3D",
     "FluidVolume3D",
     "FluidVolumeEmitter3D",
 ];
@@ -35,6 +37,7 @@ fn outlines_of(node: &Gd<Node3D>) -> Option<Outlines> {
         it @ VfxParticleSystem3D => Some(vec![(BOUNDS_COLOR, it.bind().outline_of_bounds())]),
         it @ FluidLiquid3D => Some(vec![(PLANE_COLOR, it.bind().outline())]),
         it @ FluidLiquidEmitter3D => Some(vec![(SHAPE_COLOR, it.bind().outline())]),
+        it @ FluidSurface3D => Some(vec![(PLANE_COLOR, it.bind().outline())]),
         it @ FluidVolume3D => Some(vec![(PLANE_COLOR, it.bind().outline())]),
         it @ FluidVolumeEmitter3D => Some(vec![(SHAPE_COLOR, it.bind().outline())]),
         _ => None,

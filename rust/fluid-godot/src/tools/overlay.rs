@@ -17,12 +17,14 @@ use crate::systems::ink::obstacle::FluidObstacleNode;
 use crate::systems::ink::sensor::FluidSensorNode;
 use crate::systems::ink::stain::FluidStain2D;
 use crate::systems::liquid::{FluidLiquid2D, FluidLiquidEmitter2D};
+use crate::systems::surface::FluidSurface3D;
 use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 use crate::systems::world_3d::{FluidForce3D, FluidObstacle3D, FluidSensor3D};
 use crate::tools::bake::FluidBakerNode;
 
 /// The nodes in the edited scene's tree that have a gizmo or warnings, by class.
-const CLASSES: [&str; 17] = [
+const CLASSES: [&str; 18] = [
+    "FluidSurface3D",
     "FluidVolume3D",
     "FluidVolumeEmitter3D",
     "FluidLiquid3D",
@@ -76,6 +78,7 @@ impl Look {
             it @ FluidObstacle3D => (GizmoLines::default(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidForce3D => (GizmoLines::default(), WORLD_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidSensor3D => (GizmoLines::default(), WORLD_COLOR, it.bind().get_configuration_warnings()),
+            it @ FluidSurface3D => (GizmoLines::default(), AREA_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidVolume3D => (GizmoLines::default(), AREA_COLOR, it.bind().get_configuration_warnings()),
             it @ FluidVolumeEmitter3D => (GizmoLines::default(), BRUSH_COLOR, it.bind().get_configuration_warnings()),
             _ => return Self::default(),

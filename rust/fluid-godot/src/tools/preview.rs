@@ -15,6 +15,7 @@ use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::ink::effect::FluidEffectNode;
 use crate::systems::ink::stain::FluidStain2D;
 use crate::systems::liquid::{FluidLiquid2D, FluidLiquid3D, FluidLiquidEmitter2D, FluidLiquidEmitter3D};
+use crate::systems::surface::FluidSurface3D;
 use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 
 /// The seconds between the end of the longest timed brush and the replay: a default ink is gone by then.
@@ -160,17 +161,25 @@ impl IEditorPlugin for FluidEditorPreview {
     fn process(&mut self, delta: f64) {
         let nodes = edited_nodes();
         let has_fluid = nodes.iter().any(|node| {
-            ["FluidSimulationController", "FluidLiquid2D", "FluidLiquid3D", "FluidVolume3D", "VfxWeather"]
-                .into_iter()
-                .any(|class| node.is_class(class))
+            [
+                "FluidSimulationController",
+                "FluidLiquid2D",
+                "FluidLiquid3D",
+                "FluidVolume3D",
+                "FluidSurface3D",
+                "VfxWeather",
+            ]
+            .into_iter()
+            .any(|class| node.is_class(class))
         });
         let edited = EditorInterface::singleton().get_edited_scene_root().map(|scene| scene.instance_id());
         if preview::current().is_some_and(|(scene, _)| Some(scene) != edited || !has_fluid) {
             self._stop();
         }
-        self.follow_view(
-            nodes.iter().any(|node| node.is_class("FluidLiquid3D") || node.is_class("FluidVolume3D")),
-        );
+        self.follow_view(nodes.iter().any(|node| {
+            ["FluidLiquid3D", "FluidVolume3D", "FluidSurface3D"].into_iter().any(|class| node.is_class(class))
+                || (node.is_class("VfxWeather") && node.get("space").booleanize())
+        }));
         let Some(Controls { bar, view, motion, timeline, clock, .. }) = &mut self.controls else { return };
         bar.set_visible(has_fluid);
         // The toolbar is out of sight while another main screen is shown.
@@ -286,6 +295,7 @@ fn seek(moment: f64, round_length: f64) {
         change_state(|preview| preview.advance(TIMELINE.1, round_length));
         crate::systems::liquid::run_previewed_frame();
         crate::systems::volume::run_previewed_frame();
+        crate::systems::surface::run_previewed_frame();
         crate::systems::ink::run_previewed_frame();
     }
     change_state(|preview| preview.is_even = true);
@@ -303,6 +313,7 @@ fn rejoin() {
             mut it @ FluidLiquid3D => it.bind_mut().rejoin(),
             mut it @ FluidLiquidEmitter2D => it.bind_mut().rejoin(),
             mut it @ FluidLiquidEmitter3D => it.bind_mut().rejoin(),
+            mut it @ FluidSurface3D => it.bind_mut().rejoin(),
             mut it @ FluidVolume3D => it.bind_mut().rejoin(),
             mut it @ FluidVolumeEmitter3D => it.bind_mut().rejoin(),
             mut it @ GroupNoiseCaptureViewport => it.bind_mut().rejoin(),

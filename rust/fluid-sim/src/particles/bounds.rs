@@ -1,6 +1,6 @@
 //! Upright boxes of positions or velocities.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 
 /// A box whose sides follow the axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,6 +24,16 @@ impl Bounds {
     /// Half its size.
     pub fn half(self) -> Vec3 {
         0.5 * (self.max - self.min)
+    }
+
+    /// The length of its farthest point from the origin.
+    pub(crate) fn reach(self) -> f32 {
+        self.min.abs().max(self.max.abs()).length()
+    }
+
+    /// The box around its image under `matrix`.
+    pub fn placed(self, matrix: Mat4) -> Self {
+        self.transformed(Mat3::from_mat4(matrix)).moved(matrix.w_axis.truncate())
     }
 
     /// The box around both.

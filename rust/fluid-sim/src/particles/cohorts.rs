@@ -27,6 +27,8 @@ struct Cohort {
     velocity: Bounds,
     /// Where a flow can have taken them.
     carried: Option<Bounds>,
+    /// Where they can be, and their top speed, once anything may have taken them any way.
+    roamed: Option<(Bounds, f32)>,
     first_birth: f64,
     last_birth: f64,
     last_death: f64,
@@ -42,6 +44,8 @@ struct Flight {
     kept: f32,
     fall: Vec3,
     gain: Vec3,
+    /// The way that an acceleration of 1 makes.
+    push: f32,
 }
 
 impl Flight {
@@ -54,7 +58,13 @@ impl Flight {
             (coast, (time - coast) / drag)
         };
         let (fall, gain) = (settings.acceleration() * push as f32, settings.acceleration() * coast as f32);
-        Self { coast: coast as f32, kept: (-drag * time).exp() as f32, fall, gain }
+        Self { coast: coast as f32, kept: (-drag * time).exp() as f32, fall, gain, push: push as f32 }
+    }
+
+    /// For particles within a box and under a speed, which an acceleration may take any way.
+    fn roam(&self, (within, speed): (Bounds, f32), acceleration: f32) -> (Bounds, f32) {
+        let way = speed * self.coast + acceleration * self.push;
+        (within.grown(Vec3::splat(way)), speed * self.kept + acceleration * self.coast)
     }
 }
 
@@ -65,7 +75,7 @@ impl Cohort {
         let swing = 1.0 - first.rotation.dot(last.rotation).abs().min(1.0);
         let turned = |local: Bounds| {
             let local = local.transformed(last.skew);
-            let reach = local.min.abs().max(local.max.abs()).length();
+            let reach = local.reach();
             let [first, last] = [first, last].map(|pose| local.transformed(Mat3::from_quat(pose.rotation)));
             first.with(last).grown(Vec3::splat(swing * reach))
         };
@@ -75,9 +85,16 @@ impl Cohort {
         let flight = Flight::new((now - births.first.time).min(settings.lifetime.y.into()), settings);
         let up_to = |most: Bounds| most.with(Bounds::default());
         let way = up_to(launch.times(flight.coast)).plus(up_to(Bounds::at(flight.fall)));
+        let start = path.plus(turned(shape_bounds(settings.shape, settings.shape_size)));
+        // The youngest have not slowed down.
+        let roam = |acceleration| {
+            let (within, speed) = flight.roam((start, launch.reach()), acceleration);
+            (within, speed.max(launch.reach()))
+        };
         Self {
             origin: first.position,
-            position: path.plus(turned(shape_bounds(settings.shape, settings.shape_size))).plus(way),
+            position: start.plus(way),
+            roamed: settings.roaming().map(roam),
             velocity: launch.with(launch.times(flight.kept).plus(Bounds::at(flight.gain))),
             carried: None,
             first_birth: births.first.time,
@@ -89,7 +106,13 @@ impl Cohort {
         }
     }
 
-    fn fly(&mut self, flight: &Flight) {
+    fn roaming(&self) -> (Bounds, f32) {
+        self.roamed.unwrap_or((self.position, self.velocity.reach()))
+    }
+
+    fn fly(&mut self, flight: &Flight, settings: &Settings) {
+        let acceleration = settings.roaming().or(self.roamed.map(|_| settings.acceleration().length()));
+        self.roamed = acceleration.map(|acceleration| flight.roam(self.roaming(), acceleration));
         let way = self.velocity.times(flight.coast).plus(Bounds::at(flight.fall));
         self.position = self.position.plus(way);
         self.carried = self.carried.map(|carried| carried.plus(way));
@@ -97,6 +120,9 @@ impl Cohort {
     }
 
     fn adopt(&mut self, younger: Self) {
+        let [(own, speed), (other, other_speed)] = [&*self, &younger].map(Self::roaming);
+        let both = (own.with(other.moved(younger.origin - self.origin)), speed.max(other_speed));
+        self.roamed = self.roamed.or(younger.roamed).and(Some(both));
         self.position = self.position.with(younger.position.moved(younger.origin - self.origin));
         self.velocity = self.velocity.with(younger.velocity);
         self.last_birth = younger.last_birth;
@@ -129,18 +155,21 @@ impl Cohorts {
         self.0.is_empty()
     }
 
+    pub fn add(&mut self, births: &Births, now: f64, settings: &Settings) {
+        let born = Cohort::new(births, now, settings);
+        let (open_for, is_full) =
+            (COHORT_SHARE * f64::from(settings.lifetime.y), self.0.len() >= MAX_COHORTS);
+        match self.0.last_mut() {
+            Some(open) if is_full || born.last_birth - open.first_birth < open_for => open.adopt(born),
+            _ => self.0.push(born),
+        }
+    }
+
     /// Lets the `delta` seconds up to `now` pass.
     pub fn advance(&mut self, now: f64, delta: f64, births: Option<&Births>, settings: &Settings) {
         let flight = Flight::new(delta, settings);
-        self.0.iter_mut().for_each(|cohort| cohort.fly(&flight));
-        if let Some(born) = births.map(|births| Cohort::new(births, now, settings)) {
-            let (open_for, is_full) =
-                (COHORT_SHARE * f64::from(settings.lifetime.y), self.0.len() >= MAX_COHORTS);
-            match self.0.last_mut() {
-                Some(open) if is_full || born.last_birth - open.first_birth < open_for => open.adopt(born),
-                _ => self.0.push(born),
-            }
-        }
+        self.0.iter_mut().for_each(|cohort| cohort.fly(&flight, settings));
+        births.inspect(|births| self.add(births, now, settings));
         self.0.retain(|cohort| cohort.last_death > now);
         // A flow can take a particle anywhere over its rectangle or in its box, and then fling it off an edge.
         let coast = Flight::new(f64::from(settings.lifetime.y), settings).coast;
@@ -153,21 +182,25 @@ impl Cohorts {
                     .grown((right.abs() + down.abs()) * flow.max_speed * coast)
             });
             let deep = settings.air.and_then(|air| air.flow).map(|(placed, _, max_speed)| {
-                let turned = Bounds { min: Vec3::ZERO, max: Vec3::ONE }.transformed(Mat3::from_mat4(placed));
-                turned.moved(placed.w_axis.truncate() - cohort.origin).grown(Vec3::splat(max_speed * coast))
+                Bounds { min: Vec3::ZERO, max: Vec3::ONE }
+                    .placed(placed)
+                    .moved(-cohort.origin)
+                    .grown(Vec3::splat(max_speed * coast))
             });
             cohort.carried = [cohort.carried, flat, deep].into_iter().flatten().reduce(Bounds::with);
         }
     }
 
-    /// The box around all that is drawn, if a particle of size 1 reaches as far as `radius`. The GPU keeps
-    /// positions relative to `anchor`.
-    pub fn bounds(&self, radius: f32, anchor: Vec3) -> Option<Bounds> {
+    /// The box around all that is drawn, if the GPU keeps positions relative to `anchor`.
+    pub fn bounds(&self, settings: &Settings, anchor: Vec3) -> Option<Bounds> {
         let drawn = |cohort: &Cohort| {
-            let centres = cohort.carried.map_or(cohort.position, |carried| carried.with(cohort.position));
+            let (own, speed) = cohort.roaming();
+            let centres = cohort.carried.map_or(own, |carried| carried.with(own));
             let error =
                 centres.half() * (MARGIN - 1.0) + cohort.origin.abs().max(anchor.abs()) * DITHER_MARGIN;
-            centres.grown(error + cohort.size * radius * MARGIN).moved(cohort.origin)
+            centres
+                .grown(error + (cohort.size * settings.radius + speed * settings.stretch.0) * MARGIN)
+                .moved(cohort.origin)
         };
         self.0.iter().map(drawn).reduce(Bounds::with)
     }

@@ -63,6 +63,7 @@ impl Births {
 pub struct Emission {
     pub elapsed: f64,
     born: u64,
+    burst_born: u64,
     /// How far it is towards the next birth, from 0 to 1.
     owed: f64,
     /// Where the emitter stood in the last frame, unless it has jumped or been idle since.
@@ -75,6 +76,20 @@ impl Emission {
     pub fn has_ended(&self, duration: Option<f64>) -> bool {
         // Frames that add up to the duration may miss it by their rounding errors.
         duration.is_some_and(|duration| self.elapsed >= duration * (1.0 - 1e-7))
+    }
+
+    /// So many births now.
+    pub fn burst(&mut self, pose: Pose, count: u32) -> Births {
+        let (birth, count) = (Birth { time: self.elapsed, pose }, u64::from(count));
+        // Counting down keeps the numbers of the other births as they are.
+        self.burst_born += count;
+        Births {
+            first: birth,
+            last: birth,
+            first_number: self.burst_born.wrapping_neg(),
+            count,
+            follows_jump: true,
+        }
     }
 
     /// Lets `delta` seconds pass, in which the emitter moves to `pose`.

@@ -1,16 +1,32 @@
 //! An emitter's running state.
 
-use fluid_shaders::particles::shared::{HAS_AIR, HAS_PLANE, Step, TICKS_PER_SECOND};
+use fluid_shaders::particles::shared::{BirthRun, HAS_AIR, HAS_PLANE, Step, TICKS_PER_SECOND};
 use glam::{Mat4, Vec3};
 
 use super::backlog::Backlog;
 use super::cohorts::Cohorts;
 use super::emission::Emission;
-use super::{Blend, Bounds, Layout, MAX_LIFETIME, Pose, Settings, View};
+use super::{Blend, Bounds, Collision, Curves, Layout, MAX_LIFETIME, Neighbours, Pose, Settings, View};
 
 /// The anchor is a multiple of so many metres, and at most this far from the newest birth along each axis. Floats are
 /// then at most 8 µm apart around the emitter.
 const ANCHOR_SPACING: f32 = 128.0;
+
+/// The phase of the emitter's own turbulence grows by this each second.
+const TURBULENCE_PACE: f64 = 0.12;
+
+/// How the particles are drawn in a frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Drawn {
+    /// The camera that they are sorted for, in the space that they move in.
+    pub view: View,
+    /// From that space to the world.
+    pub space: Mat4,
+    /// Meshes are placed relative to this, and turned with it.
+    pub frame: Pose,
+    /// Of their size and colour.
+    pub curves: Curves,
+}
 
 /// One playing of an emitter.
 ///
@@ -27,6 +43,8 @@ pub struct Emitter {
     /// What the GPU's positions are relative to, from the next step on and until then.
     anchor: Vec3,
     stepped_anchor: Vec3,
+    /// From the space that they move in to what the last step's instances held.
+    placed: Option<Mat4>,
 }
 
 impl Emitter {
@@ -67,7 +85,7 @@ impl Emitter {
 
     /// The box around every particle; `None` if there is none.
     pub fn bounds(&self, settings: &Settings) -> Option<Bounds> {
-        self.cohorts.bounds(settings.radius, self.anchor)
+        self.cohorts.bounds(settings, self.anchor)
     }
 
     /// Has the next frame's births start where the emitter then is, and not along its way there.
@@ -89,20 +107,45 @@ impl Emitter {
     /// Lets `delta` seconds pass, in which the emitter moves to `pose`.
     pub fn advance(&mut self, delta: f64, pose: Pose, settings: &Settings) {
         let births = self.emission.advance(delta, pose, settings);
-        if births.is_some() && (pose.position - self.anchor).abs().max_element() > ANCHOR_SPACING {
-            self.anchor = (pose.position / ANCHOR_SPACING).round() * ANCHOR_SPACING;
+        if births.is_some() {
+            self.anchor_near(pose.position);
         }
         let now = self.elapsed();
         self.cohorts.advance(now, delta, births.as_ref(), settings);
         self.waiting.update(births, now - f64::from(settings.lifetime.y));
     }
 
+    /// Has so many born at once, in addition to its rate.
+    pub fn burst(&mut self, pose: Pose, count: u32, settings: &Settings) {
+        let births = self.emission.burst(pose, count);
+        self.anchor_near(pose.position);
+        self.cohorts.add(&births, self.elapsed(), settings);
+        self.waiting.add_burst(births);
+    }
+
+    /// What the positions of its next step are relative to.
+    pub fn anchor(&self) -> Vec3 {
+        self.anchor
+    }
+
+    fn anchor_near(&mut self, birthplace: Vec3) {
+        if (birthplace - self.anchor).abs().max_element() > ANCHOR_SPACING {
+            self.anchor = (birthplace / ANCHOR_SPACING).round() * ANCHOR_SPACING;
+        }
+    }
+
     fn ticks(&self) -> u64 {
         (self.elapsed() * f64::from(TICKS_PER_SECOND)).round() as u64
     }
 
-    /// The step that brings the GPU up to date. Meshes are placed relative to `frame`, and turned with it.
-    pub fn take_step(&mut self, settings: &Settings, view: &View, frame: Pose) -> Step {
+    /// The step that brings the GPU up to date.
+    pub fn take_step(
+        &mut self,
+        settings: &Settings,
+        drawn: &Drawn,
+        neighbours: Neighbours,
+    ) -> (Step, Vec<BirthRun>) {
+        let Drawn { view, frame, .. } = drawn;
         // After the longest life all are dead, so a longer step would be no different.
         let ticks =
             (self.ticks() - self.stepped.0).min(((MAX_LIFETIME + 1.0) * f64::from(TICKS_PER_SECOND)) as u64);
@@ -113,11 +156,32 @@ impl Emitter {
         let [flow_u, flow_v] = settings.flow.map_or([Vec3::ZERO; 2], |flow| flow.to_uv());
         let [flow_x, flow_y] = settings.flow.map_or([Vec3::ZERO; 2], |flow| flow.axes());
         let air = settings.air.and_then(|air| air.flow);
-        Step {
+        let origin = if settings.mesh_scale.is_some() { frame.position } else { Vec3::ZERO };
+        let placed = Mat4::from_translation(-origin) * drawn.space;
+        let (bounce, friction) = match settings.collision {
+            Some(Collision::Bounce { bounce, friction }) => (bounce, friction),
+            _ => (-1.0, 0.0),
+        };
+        let mut step = Step {
+            place: placed * Mat4::from_translation(anchor),
+            last_place: self.placed.replace(placed).unwrap_or(placed) * Mat4::from_translation(anchor),
+            stretch: settings.stretch.0 / settings.stretch.1.max(1e-6),
+            obstacles: neighbours.obstacles,
+            forces: neighbours.forces,
+            frame_delta: neighbours.delta,
+            radius: settings.inner_radius,
+            bounce,
+            friction,
+            turbulence: settings.turbulence.0,
+            eddies: settings.turbulence.1,
+            phases: [
+                (self.elapsed() * TURBULENCE_PACE).fract() as f32,
+                crate::space::turbulence_phase(self.elapsed()),
+            ]
+            .into(),
+            reports: settings.reports.bits(),
             to_air: air.map_or(Mat4::ZERO, |it| (Mat4::from_translation(-anchor) * it.0).inverse()),
             air_pull: air.map_or(Mat4::ZERO, |it| it.0 * Mat4::from_scale(settings.grip / it.1)),
-            runs,
-            anchor,
             last_anchor: std::mem::replace(&mut self.stepped_anchor, anchor) - anchor,
             shape_size: settings.shape_size,
             shape: settings.shape as u32,
@@ -144,7 +208,6 @@ impl Emitter {
             start_color: settings.start_color,
             end_color: settings.end_color,
             orientation: frame.rotation.into(),
-            origin: frame.position - anchor,
             mesh_scale: settings.mesh_scale.unwrap_or(0.0),
             eye: view.eye - anchor,
             key_base,
@@ -156,7 +219,9 @@ impl Emitter {
             sorted: (settings.blend == Blend::Sorted).into(),
             fade_in: settings.fade_in,
             ..Step::default()
-        }
+        };
+        drawn.curves.write(&mut step);
+        (step, runs)
     }
 }
 
@@ -226,8 +291,8 @@ mod tests {
         let settings = fountain();
         let mut emitter = Emitter::default();
         (0..86_400).for_each(|_| emitter.advance(1.0, Pose::default(), &settings));
-        let step = emitter.take_step(&settings, &View::default(), Pose::default());
-        assert!(step.births.abs_diff(3000) <= 1 && (step.runs[0].first_age - 3.0).abs() < 0.002);
+        let (step, runs) = emitter.take_step(&settings, &Drawn::default(), Neighbours::default());
+        assert!(step.births.abs_diff(3000) <= 1 && (runs[0].first_age - 3.0).abs() < 0.002);
         assert!(step.delta > MAX_LIFETIME as f32 && !emitter.is_behind());
     }
 }

@@ -1,17 +1,23 @@
 //! An emitter's memory on the GPU, and the dispatches of its step.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use fluid_gpu::{AddressMode, Binding, Descriptor, Id, Recording, Resource};
+use fluid_gpu::{AddressMode, Binding, Descriptor, Id, Program, Recording, Resource};
 use fluid_shaders::BindingKind;
-use fluid_shaders::particles::Kernel;
 use fluid_shaders::particles::shared::{
-    BLOCK, CENSUS, Call, DIGITS, FEW_BLOCKS, LIVE_COUNT, Life, Particle, STEP_NUMBER, Step,
+    BILLBOARD_ROWS, BLOCK, BirthRun, Call, DIGITS, EVENT_WORDS, EVENTS, FEW_BLOCKS, Life, MAX_EVENTS,
+    MESH_ROWS, Particle, Step,
 };
-use glam::UVec3;
+use fluid_shaders::particles::{Kernel, PROGRAMS};
+use glam::{Mat4, UVec3};
 
-/// How many steps their buffer holds at least. It doubles as needed.
+use super::{Scenery, Tally};
+use crate::space::FormsOnGpu;
+
+/// The kernels that every emitter needs.
+pub static PLAIN_PROGRAMS: &[Program] = PROGRAMS.split_at(Kernel::SoloWorld as usize).0;
+/// Those for one that meets obstacles, forces or turbulence, or that reports events.
+pub static WORLD_PROGRAMS: &[Program] = PROGRAMS.split_at(Kernel::SoloWorld as usize).1;
+
+/// How many steps and runs their buffers hold at least. They double as needed.
 const LEAST_STEPS: usize = 64;
 
 /// The sizes of an emitter's buffers.
@@ -31,7 +37,8 @@ impl Layout {
     fn bytes(self) -> [usize; 4] {
         let blocks = self.blocks() as usize;
         let slots = blocks * BLOCK as usize;
-        let counts = CENSUS as usize + blocks + 2 * DIGITS as usize * (blocks + 1);
+        let counts =
+            (EVENTS + MAX_EVENTS * EVENT_WORDS) as usize + blocks + 2 * DIGITS as usize * (blocks + 1);
         [slots * size_of::<Life>(), slots * size_of::<Particle>(), 4 * counts, 8 * slots]
     }
 }
@@ -66,31 +73,16 @@ impl Buffers {
     }
 }
 
-/// The latest live count that has come back, under the number of its step.
-#[derive(Clone, Default)]
-pub struct Tally(Arc<AtomicU64>);
-
-impl Tally {
-    /// The live count, if one has come back from step `since` or a later one. Steps count from 1.
-    pub fn since(&self, since: u32) -> Option<u32> {
-        let tally = self.0.load(Relaxed);
-        (tally >> 32 >= u64::from(since.max(1))).then_some(tally as u32)
-    }
-
-    fn take_report(&self, bytes: &[u8]) {
-        if let Ok(words) = bytemuck::try_pod_read_unaligned::<[u32; CENSUS as usize]>(bytes) {
-            let [step, count] = [STEP_NUMBER, LIVE_COUNT].map(|place| u64::from(words[place as usize]));
-            self.0.store(step << 32 | count, Relaxed);
-        }
-    }
-}
-
 /// One emitter's part of a frame.
 pub struct Job {
     /// What it works on.
     pub buffers: Buffers,
     /// What the kernels are told.
     pub step: Step,
+    /// Its births.
+    pub runs: Vec<BirthRun>,
+    /// From its positions to the world's.
+    pub to_world: Mat4,
     /// The handle of the texture that carries the particles.
     pub flow: Option<u64>,
     /// The flow of a volume that does.
@@ -100,6 +92,12 @@ pub struct Job {
 }
 
 impl Job {
+    /// Whether it takes the [`WORLD_PROGRAMS`].
+    pub fn meets_world(&self) -> bool {
+        let Step { obstacles, forces, turbulence, reports, .. } = self.step;
+        obstacles.x < obstacles.y || forces.x < forces.y || turbulence > 0.0 || reports != 0
+    }
+
     /// What a binding of group 1, 2 or 3 stands for.
     fn bound_to(&self, binding: &Binding) -> Resource {
         let Buffers { own, instances, draw_commands, .. } = self.buffers;
@@ -114,32 +112,52 @@ impl Job {
     }
 }
 
-/// Adds the steps of all emitters to `recording`, stage by stage, so that they share their barriers.
-pub fn record(recording: &mut Recording, jobs: &[Job]) {
+/// Adds the steps of all emitters to `recording`, stage by stage, so that they share their barriers. If any
+/// meets the world, the `scenery` comes with the buffer of its store.
+pub fn record(recording: &mut Recording, jobs: &mut [Job], scenery: Option<(&Scenery, Id)>) {
     if jobs.is_empty() {
         return;
     }
     recording.timestamp("vfx_particles:begin");
-    let room = jobs.len().next_power_of_two().max(LEAST_STEPS);
-    let steps = recording.transient(Descriptor::storage(room * size_of::<Step>()));
+    let mut run_count = 0;
+    for job in jobs.iter_mut() {
+        job.step.runs = [run_count, run_count + job.runs.len() as u32].into();
+        run_count = job.step.runs.y;
+    }
+    let [steps, runs] = [(jobs.len(), size_of::<Step>()), (run_count as usize, size_of::<BirthRun>())].map(
+        |(count, each)| {
+            recording.transient(Descriptor::storage(count.next_power_of_two().max(LEAST_STEPS) * each))
+        },
+    );
     recording.upload_each(steps, jobs.iter().map(|job| &job.step));
+    if run_count > 0 {
+        recording.upload_each(runs, jobs.iter().flat_map(|job| &job.runs));
+    }
+    let forms = scenery.map(|(scenery, data)| FormsOnGpu::stored(recording, &scenery.0, data));
     for number in 0..STAGES {
         let mut stage = recording.stage();
         for kernel in Kernel::ALL {
-            for (emitter, job) in (0..).zip(jobs) {
-                let Some(pass) = pass_of(&job.step, number).filter(|pass| pass.kernel == *kernel) else {
+            for (emitter, job) in (0..).zip(&*jobs) {
+                let Some(pass) = pass_of(job, number).filter(|pass| pass.kernel == *kernel) else {
                     continue;
                 };
                 let call = Call { emitter, digit_place: pass.digit_place, ..Call::default() };
-                let bind = |binding: &Binding| if binding.group == 0 { steps } else { job.bound_to(binding) };
+                let bind = |binding: &Binding| match (binding.group, binding.binding) {
+                    (0, 0) => steps,
+                    (0, 1) => runs,
+                    (0, _) => {
+                        forms.and_then(|it| it.bound_to(binding)).expect("it has been given the scenery")
+                    }
+                    _ => job.bound_to(binding),
+                };
                 stage.dispatch(kernel.program(), UVec3::new(pass.groups, 1, 1), &call, bind);
             }
         }
     }
     recording.timestamp("vfx_particles:end");
     for job in jobs {
-        let ([_, _, counts, _], tally) = (job.buffers.own, job.tally.clone());
-        recording.read_back(counts, 4 * CENSUS, move |bytes| tally.take_report(bytes));
+        let ([_, _, counts, _], tally, to_world) = (job.buffers.own, job.tally.clone(), job.to_world);
+        recording.read_back(counts, Tally::bytes(&job.step), move |bytes| tally.take_report(bytes, to_world));
     }
 }
 
@@ -153,13 +171,28 @@ struct Pass {
 /// A frame has at most so many stages.
 const STAGES: usize = 6;
 
-/// What `step` dispatches in a stage.
-fn pass_of(step: &Step, stage: usize) -> Option<Pass> {
-    let (blocks, is_sorted) = (step.blocks, step.sorted != 0);
+/// Whether it has nothing of what `has_extras` in `input.wgsl` stands for.
+fn is_lean(step: &Step) -> bool {
+    let is_plain =
+        [BILLBOARD_ROWS, MESH_ROWS].contains(&step.rows) && step.first_instance == step.last_instance;
+    is_plain
+        && step.has_curves == 0
+        && step.stretch == 0.0
+        && step.turbulence == 0.0
+        && step.forces.x == step.forces.y
+}
+
+/// What `job` dispatches in a stage.
+fn pass_of(job: &Job, stage: usize) -> Option<Pass> {
+    let (blocks, is_sorted) = (job.step.blocks, job.step.sorted != 0);
     let (kernel, groups) = match stage {
+        0 if blocks == 1 && job.meets_world() => (Kernel::SoloWorld, 1),
         0 if blocks == 1 => (Kernel::Solo, 1),
         _ if blocks == 1 => return None,
         0 => (Kernel::Census, blocks),
+        1 if job.meets_world() && is_lean(&job.step) => (Kernel::AdvanceLeanWorld, blocks),
+        1 if job.meets_world() => (Kernel::AdvanceWorld, blocks),
+        1 if is_lean(&job.step) => (Kernel::AdvanceLean, blocks),
         1 => (Kernel::Advance, blocks),
         2 | 4 if is_sorted && blocks > FEW_BLOCKS => (Kernel::Scan, DIGITS),
         3 | 5 if is_sorted => (Kernel::Scatter, blocks),
@@ -170,7 +203,7 @@ fn pass_of(step: &Step, stage: usize) -> Option<Pass> {
 
 #[cfg(test)]
 mod tests {
-    use fluid_shaders::particles::shared::{MESH_ROWS, SLOT_BITS};
+    use fluid_shaders::particles::shared::SLOT_BITS;
 
     use super::*;
     use crate::particles::MAX_PARTICLES;

@@ -1,6 +1,6 @@
 //! Where an emitter stands, and where its axes point.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Mat4, Quat, Vec3};
 
 /// A transform without the lengths of its axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,6 +31,17 @@ impl Pose {
     /// The directions of its axes in the world.
     pub fn axes(&self) -> Mat3 {
         Mat3::from_quat(self.rotation) * self.skew
+    }
+
+    /// From its space to the world.
+    pub fn matrix(&self) -> Mat4 {
+        Mat4::from_mat3_translation(self.axes(), self.position)
+    }
+
+    /// As seen from a space that `matrix` places in the world.
+    pub fn within(&self, matrix: Mat4) -> Self {
+        let own = matrix.inverse() * self.matrix();
+        Self::new(own.w_axis.truncate(), Mat3::from_mat4(own))
     }
 
     /// -1 if it is mirrored, or else 1.

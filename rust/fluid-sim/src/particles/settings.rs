@@ -3,7 +3,8 @@
 pub use fluid_shaders::particles::shared::Shape;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::Bounds;
+use super::{Bounds, Reports};
+use crate::space::MOST_TURBULENCE;
 
 /// The most particles of one emitter. Their instances then fit in the 128 MiB that every GPU can bind.
 pub const MAX_PARTICLES: u32 = 2_000_000;
@@ -56,6 +57,14 @@ pub struct Air {
     pub flow: Option<(Mat4, Vec3, f32)>,
 }
 
+/// What a particle does when it hits an obstacle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Collision {
+    Bounce { bounce: f32, friction: f32 },
+    Die,
+}
+
 /// An emitter's settings. A `Vec2` is a range, from `x` to `y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
@@ -91,12 +100,45 @@ pub struct Settings {
     /// How far a particle of size 1 reaches from its position.
     pub radius: f32,
     pub blend: Blend,
+    /// How far such a particle stays from an obstacle.
+    pub inner_radius: f32,
+    /// The seconds of its way that a particle is stretched over, and the height of its mesh.
+    pub stretch: (f32, f32),
+    pub collision: Option<Collision>,
+    /// An acceleration, and the size of its eddies.
+    pub turbulence: (f32, f32),
+    /// The most acceleration by forces.
+    pub push: f32,
+    pub reports: Reports,
 }
 
 impl Settings {
     /// Gravity, and the pull of the wind.
     pub(crate) fn acceleration(&self) -> Vec3 {
         self.gravity + self.air.map_or(Vec3::ZERO, |air| air.wind * self.grip)
+    }
+
+    /// The most acceleration, if bounces, forces or turbulence may take a particle any way.
+    pub(crate) fn roaming(&self) -> Option<f32> {
+        let stray = self.push + MOST_TURBULENCE * self.turbulence.0;
+        (stray > 0.0 || matches!(self.collision, Some(Collision::Bounce { .. })))
+            .then(|| stray + self.acceleration().length())
+    }
+
+    /// The same in a space that `matrix` leads to from the world. It keeps lengths.
+    pub fn transformed(self, matrix: Mat4) -> Self {
+        let turned = |vector| matrix.transform_vector3(vector);
+        let flow = |it: Flow| Flow {
+            corner: matrix.transform_point3(it.corner),
+            across: turned(it.across),
+            down: turned(it.down),
+            ..it
+        };
+        let air = |it: Air| Air {
+            wind: turned(it.wind),
+            flow: it.flow.map(|(placed, cells, speed)| (matrix * placed, cells, speed)),
+        };
+        Self { gravity: turned(self.gravity), flow: self.flow.map(flow), air: self.air.map(air), ..self }
     }
 
     pub(crate) fn drag(&self) -> f32 {

@@ -22,6 +22,15 @@ pub struct View {
 }
 
 impl View {
+    /// For sorting, in a space that `matrix` leads to from the world.
+    pub fn transformed(self, matrix: Mat4) -> Self {
+        Self {
+            eye: matrix.transform_point3(self.eye),
+            forward: matrix.transform_vector3(self.forward),
+            ..self
+        }
+    }
+
     /// Whether any of `bounds` may be seen.
     pub fn sees(&self, bounds: Bounds) -> bool {
         let w = self.to_clip.row(3);

@@ -2,19 +2,40 @@
 
 use std::ops::Range;
 
-use fluid_gpu::{Binding, Descriptor, Recording, Resource};
+use fluid_gpu::{Binding, Descriptor, Id, Recording, Resource};
 use fluid_shaders::space::Kernel;
 use fluid_shaders::space::shared::*;
-use glam::{IVec3, UVec2, UVec3};
+use glam::{IVec3, Mat4, UVec2, UVec3, Vec3};
 
-use super::{Field, Obstacle, Placed};
+use super::{Field, Obstacle, Placed, Shape, tree};
 use crate::ink::MAX_SENSORS;
 
+/// Where the numbers of shapes go.
+pub(crate) trait Shelf {
+    /// Returns where they start, and the count of boxes in their tree.
+    fn file(&mut self, shape: &Shape) -> Option<[u32; 2]>;
+}
+
+impl Shelf for Vec<f32> {
+    fn file(&mut self, shape: &Shape) -> Option<[u32; 2]> {
+        let first = self.len() as u32;
+        self.extend(shape.data().iter().flat_map(|it| it.iter()));
+        Some([first, 0])
+    }
+}
+
 /// Each method that adds some returns their range.
-#[derive(Default)]
-pub(crate) struct Forms {
-    list: Vec<Form>,
-    data: Vec<f32>,
+pub(crate) struct Forms<S = Vec<f32>> {
+    pub list: Vec<Form>,
+    pub data: S,
+}
+
+fn upload(recording: &mut Recording, bytes: &[u8]) -> Resource {
+    let buffer = recording.transient(Descriptor::storage(bytes.len().next_power_of_two().max(1 << 14)));
+    if !bytes.is_empty() {
+        recording.upload(buffer, 0, bytes);
+    }
+    buffer
 }
 
 /// The buffers `forms` and `form_data`, for one recording.
@@ -25,9 +46,39 @@ impl FormsOnGpu {
     pub fn bound_to(self, binding: &Binding) -> Option<Resource> {
         ["forms", "form_data"].iter().position(|name| *name == binding.name).map(|index| self.0[index])
     }
+
+    /// For forms whose numbers are in the buffer of a [`Store`](super::Store).
+    pub fn stored(recording: &mut Recording, list: &[Form], data: Id) -> Self {
+        Self([upload(recording, bytemuck::cast_slice(list)), data.into()])
+    }
+}
+
+impl Obstacle {
+    /// With a box that holds its way through the last `dt` seconds.
+    fn swept(&self, least: f32, dt: f32, shelf: &mut impl Shelf) -> Option<Form> {
+        let Self { placed: Placed { shape, transform }, before, body } = self;
+        let (form, [low, high]) = (shape.describe(*transform, least, shelf)?, shape.bounds(*before));
+        let motion = (*transform - *before) * transform.try_inverse()? / dt;
+        Some(Form { motion, low: low.min(form.low), high: high.max(form.high), tag: *body, ..form })
+    }
+}
+
+impl Default for Forms {
+    fn default() -> Self {
+        Self { list: Vec::new(), data: Vec::new() }
+    }
 }
 
 impl Forms {
+    pub fn upload(&self, recording: &mut Recording) -> FormsOnGpu {
+        FormsOnGpu(
+            [bytemuck::cast_slice(&self.list), bytemuck::cast_slice(&self.data)]
+                .map(|it| upload(recording, it)),
+        )
+    }
+}
+
+impl<S: Shelf> Forms<S> {
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
     }
@@ -35,7 +86,7 @@ impl Forms {
     fn add<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
-        describe: impl Fn(T, &mut Vec<f32>) -> Option<Form>,
+        describe: impl Fn(T, &mut S) -> Option<Form>,
     ) -> UVec2 {
         let first = self.list.len() as u32;
         self.list.extend(items.into_iter().filter_map(|it| describe(it, &mut self.data)));
@@ -59,6 +110,33 @@ impl Forms {
         })
     }
 
+    /// For `sweep.wgsl`: as thin as they are, and in a tree. They have moved within `dt` seconds.
+    pub fn add_colliders(&mut self, obstacles: &[Obstacle], dt: f32) -> UVec2 {
+        let describe = |obstacle: &Obstacle| {
+            let (form, Placed { shape, transform }) =
+                (obstacle.swept(0.0, dt, &mut self.data)?, &obstacle.placed);
+            let size = Vec3::from([0, 1, 2].map(|axis| transform.col(axis).length()));
+            let unscaled = || Form { to_own: Mat4::from_scale(size) * transform.inverse(), size, ..form };
+            Some(if shape.is_triangles() { unscaled() } else { form })
+        };
+        let (mut leaves, first) =
+            (Vec::from_iter(obstacles.iter().filter_map(describe)), self.list.len() as u32);
+        // The root would seldom be missed.
+        for (number, branch) in tree::grow(&mut leaves, |it| [it.low, it.high]).into_iter().enumerate() {
+            let tree::Branch { corners: [low, high], branches, items } = branch;
+            let counts = UVec2::X * (branches + items.len()) as u32;
+            self.list.extend((number > 0).then_some(Form {
+                kind: FormKind::Group as u32,
+                low,
+                high,
+                counts,
+                ..Form::default()
+            }));
+            self.list.extend(leaves[items].iter().filter(|_| branches == 0));
+        }
+        UVec2::new(first, self.list.len() as u32)
+    }
+
     pub fn add_fields(&mut self, fields: &[Field]) -> UVec2 {
         self.add(fields, |field, data| {
             let form = field.placed.shape.describe(field.placed.transform, 0.0, data)?;
@@ -72,15 +150,29 @@ impl Forms {
         })
     }
 
-    pub fn add_shapes(&mut self, shapes: impl IntoIterator<Item = Placed>) -> UVec2 {
-        self.add(shapes, |it, data| it.shape.describe(it.transform, 0.0, data))
+    /// For a surface: with boxes that hold their way through the last `dt` seconds, and a `margin` around that.
+    pub fn add_wading<'a>(
+        &mut self,
+        obstacles: impl Iterator<Item = &'a Obstacle>,
+        margin: f32,
+        dt: f32,
+    ) -> UVec2 {
+        self.add(obstacles, |obstacle, data| {
+            let form = obstacle.swept(1.0, dt, data)?;
+            Some(Form { low: form.low - margin, high: form.high + margin, ..form })
+        })
+    }
+
+    /// Each is at least `least` cells from its middle.
+    pub fn add_shapes(&mut self, shapes: impl IntoIterator<Item = Placed>, least: f32) -> UVec2 {
+        self.add(shapes, |it, data| it.shape.describe(it.transform, least, data))
     }
 
     /// Also returns their keys, by their tags. Each shape's `softness` is its weight within its sensor.
     pub fn add_sensors(&mut self, sensors: &[(u64, Placed)]) -> (UVec2, Vec<u64>) {
         let (first, mut keys) = (self.list.len() as u32, Vec::new());
         for shapes in sensors.chunk_by(|a, b| a.0 == b.0).take(MAX_SENSORS) {
-            let start = self.add_shapes(shapes.iter().map(|it| it.1.clone())).x;
+            let start = self.add_shapes(shapes.iter().map(|it| it.1.clone()), 0.0).x;
             let own = &mut self.list[start as usize..];
             let room = |form: &Form| (form.high - form.low).element_product();
             let most = own.iter().map(room).fold(1e-20, f32::max);
@@ -88,19 +180,6 @@ impl Forms {
             keys.push(shapes[0].0);
         }
         (UVec2::new(first, self.list.len() as u32), keys)
-    }
-
-    pub fn upload(&self, recording: &mut Recording) -> FormsOnGpu {
-        FormsOnGpu([bytemuck::cast_slice::<_, u8>(&self.list), bytemuck::cast_slice(&self.data)].map(
-            |bytes| {
-                let buffer =
-                    recording.transient(Descriptor::storage(bytes.len().next_power_of_two().max(1 << 14)));
-                if !bytes.is_empty() {
-                    recording.upload(buffer, 0, bytes);
-                }
-                buffer
-            },
-        ))
     }
 
     /// The most triangles of any form in `range`.

@@ -3,6 +3,8 @@
 mod forms;
 mod hull;
 mod shape;
+mod store;
+mod tree;
 
 pub use fluid_shaders::space::PROGRAMS;
 pub use fluid_shaders::space::shared::FieldMode;
@@ -10,7 +12,10 @@ use glam::{Mat4, Vec3};
 
 pub(crate) use self::forms::{Forms, FormsOnGpu};
 pub use self::shape::Shape;
+pub use self::store::Store;
 
+/// The strongest that the noise of turbulence gets.
+pub const MOST_TURBULENCE: f32 = 3.0;
 /// The phase of a turbulent force grows by this each second.
 const TURBULENCE_PACE: f64 = 0.8;
 

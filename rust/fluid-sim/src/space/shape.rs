@@ -5,6 +5,8 @@ use std::sync::Arc;
 use fluid_shaders::space::shared::{Form, FormKind};
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
 
+use super::forms::Shelf;
+
 /// Half the size of the box around a shape that has no end.
 const ENDLESS: f32 = 1e6;
 
@@ -109,6 +111,48 @@ impl Shape {
         matches!(self.kind, FormKind::Heights | FormKind::Triangles)
     }
 
+    /// Itself, or for triangles and heights the ellipsoid that fills its box. Also the way from that to its own space.
+    pub fn rounded(&self) -> (Self, Mat4) {
+        if self.is_level_geometry() {
+            (
+                Self::capsule(1.0, 0.0),
+                Mat4::from_translation(self.centre) * Mat4::from_scale(self.half.max(Vec3::splat(0.01))),
+            )
+        } else {
+            (self.clone(), Mat4::IDENTITY)
+        }
+    }
+
+    /// The box around it in its own space, as its middle and half its size.
+    pub(crate) fn own_box(&self) -> (Vec3, Vec3) {
+        (self.centre, self.half)
+    }
+
+    /// Whether a closed one holds a point of that box.
+    pub(crate) fn holds(&self, point: Vec3) -> bool {
+        match (self.kind, &self.data) {
+            (FormKind::Cylinder, _) => point.with_y(0.0).length() < self.half.x,
+            (FormKind::Capsule, _) => {
+                point.with_y((point.y.abs() - self.half.y + self.half.x).max(0.0)).length() < self.half.x
+            }
+            (_, Some(planes)) => planes.chunks_exact(4).all(|it| Vec3::from_slice(it).dot(point) < it[3]),
+            _ => true,
+        }
+    }
+
+    /// Whether it is a height map or has no end, and so is always a part of the land.
+    pub fn is_land(&self) -> bool {
+        self.half.max_element() >= 0.25 * ENDLESS
+    }
+
+    pub(super) fn is_triangles(&self) -> bool {
+        self.kind == FormKind::Triangles
+    }
+
+    pub(super) fn data(&self) -> Option<&Arc<[f32]>> {
+        self.data.as_ref()
+    }
+
     /// The low and the high corner of the box around it, after `transform`.
     pub fn bounds(&self, transform: Mat4) -> [Vec3; 2] {
         let (centre, half) =
@@ -117,8 +161,8 @@ impl Shape {
     }
 
     /// As the kernels read it, at least `least` cells from its middle, and with a box that is so much wider. Its
-    /// numbers are added to `data`. `None` if it is flat.
-    pub(crate) fn describe(&self, to_grid: Mat4, least: f32, data: &mut Vec<f32>) -> Option<Form> {
+    /// numbers are put on `shelf`. `None` if it is flat.
+    pub(crate) fn describe(&self, to_grid: Mat4, least: f32, shelf: &mut impl Shelf) -> Option<Form> {
         let scale = Vec3::new(to_grid.x_axis.length(), to_grid.y_axis.length(), to_grid.z_axis.length());
         let (to_own, size) = match self.kind {
             FormKind::Triangles => (to_grid, Vec3::splat(to_grid.determinant().signum())),
@@ -128,8 +172,7 @@ impl Shape {
                 (Mat4::from_scale(scale) * to_grid.try_inverse()?, size)
             }
         };
-        let ([low, high], first) = (self.bounds(to_grid), data.len() as u32);
-        data.extend_from_slice(self.data.as_deref().unwrap_or_default());
+        let ([low, high], [first, boxes]) = (self.bounds(to_grid), shelf.file(self)?);
         let form = Form {
             to_own,
             low: low - 2.0 * least,
@@ -137,7 +180,7 @@ impl Shape {
             kind: self.kind as u32,
             size,
             first,
-            counts: self.counts,
+            counts: self.counts + UVec2::Y * boxes,
             cap: (self.half.x * scale.y).max(least),
             ..Form::default()
         };

@@ -72,7 +72,7 @@ impl Emitter {
                 // Its flicker has patches of a few cells.
                 let unit = Mat4::from_translation(self.transform.w_axis.truncate())
                     * Mat4::from_scale(Vec3::splat(4.0));
-                (SourceShape::Mesh, unit, forms.add_shapes((0..=copies as u32).map(copy)))
+                (SourceShape::Mesh, unit, forms.add_shapes((0..=copies as u32).map(copy), 0.0))
             }
             other => {
                 let Mat4 { x_axis, y_axis, z_axis, w_axis } = self.transform;

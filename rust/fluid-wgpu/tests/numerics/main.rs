@@ -12,5 +12,6 @@ mod obstacles;
 mod pressure;
 mod skipping;
 mod stability;
+mod surface;
 mod tank;
 mod volume;

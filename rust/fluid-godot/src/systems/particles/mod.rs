@@ -8,7 +8,7 @@ mod wire;
 
 use std::cell::{Cell, RefCell};
 
-use fluid_sim::particles::Job;
+use fluid_sim::particles::{Job, Neighbours, PLAIN_PROGRAMS, Scenery, WORLD_PROGRAMS};
 use godot::classes::{Engine, Mesh, Viewport};
 use godot::prelude::*;
 
@@ -18,7 +18,9 @@ use crate::gpu::Kernels;
 use crate::runtime::{self, Frame, System};
 use crate::scene::cameras::Cameras;
 
-static KERNELS: Kernels = Kernels::on_device("3D particles", fluid_shaders::particles::PROGRAMS);
+static KERNELS: Kernels = Kernels::on_device("3D particles", PLAIN_PROGRAMS);
+static WORLD_KERNELS: Kernels =
+    Kernels::on_device("collisions, forces or turbulence on 3D particles", WORLD_PROGRAMS);
 
 #[derive(Default)]
 pub struct Particles {
@@ -41,6 +43,9 @@ pub struct Batch {
     /// Of those that ride a flow, which must be this frame's, and the viewports that they are in.
     carried: Vec<Job>,
     carried_in: Vec<Gd<Viewport>>,
+    scenery: Scenery,
+    /// Emitters that stand close together share their part of that.
+    met: Vec<(emitter::Search, Neighbours, bool)>,
 }
 
 impl Batch {
@@ -53,15 +58,19 @@ impl Batch {
     }
 
     fn record(&mut self, frame: &mut Frame) {
+        let meets_world = self.free.iter().chain(&self.carried).any(Job::meets_world);
+        let scenery = meets_world.then(|| (&self.scenery, crate::systems::world_3d::stored_shapes()));
         // The others are not held back with the flow, as a viewport that it waits for may show them.
         if frame.is_held() {
-            fluid_sim::particles::record(&mut frame.recording, &self.carried);
+            fluid_sim::particles::record(&mut frame.recording, &mut self.carried, scenery);
             frame.shown_in.append(&mut self.carried_in);
         } else {
             self.free.append(&mut self.carried);
         }
         let recording = if frame.is_held() { &mut frame.early_recording } else { &mut frame.recording };
-        fluid_sim::particles::record(recording, &self.free);
+        fluid_sim::particles::record(recording, &mut self.free, scenery);
+        self.scenery.clear();
+        self.met.clear();
         self.free.clear();
         self.carried.clear();
         self.carried_in.clear();
@@ -77,7 +86,7 @@ fn enlist(node: &Gd<Node3D>) {
 
 impl System for Particles {
     fn kernels(&self) -> (&'static [&'static str], Vec<&'static Kernels>) {
-        (&["VfxParticleSystem3D"], vec![&KERNELS])
+        (&["VfxParticleSystem3D"], vec![&KERNELS, &WORLD_KERNELS])
     }
 
     fn is_busy(&self) -> bool {

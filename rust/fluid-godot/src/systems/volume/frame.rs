@@ -20,7 +20,7 @@ use crate::gpu::{self, Allocation};
 use crate::runtime::pace::{CATCH_UP_STEP, Pace, Timing};
 use crate::runtime::{Listed, clock};
 use crate::scene::cameras::Cameras;
-use crate::systems::world_3d::Meeting;
+use crate::systems::world_3d::{Meeting, Reach};
 
 /// What a node holds. Each thing is dropped before what it shows.
 #[derive(Default)]
@@ -195,8 +195,7 @@ impl FluidVolume3D {
         let is_same = self.running.held.as_ref().is_some_and(|it| it.0.memory.layout == layout);
         let earlier = self.running.to_grid.replace(to_grid).filter(|_| is_same);
         let (scenario, visits) = (self.scenario(), &mut self.running.visits);
-        let reaching =
-            vents.iter().filter(|it| it.scenario == scenario && it.mask & self.collision_layer != 0);
+        let reaching = vents.iter().filter(|it| it.reaches(&node, scenario, self.collision_layer));
         let emitters: Vec<_> =
             reaching.filter_map(|it| it.emit(visits, (layout, to_grid, shift), delta)).collect();
         visits.retain(|id, _| id.lookup_validity());
@@ -215,7 +214,7 @@ impl FluidVolume3D {
             scenario,
             collision_layer: self.collision_layer,
             collision_mask: self.collision_mask,
-            cells: layout.cells().as_vec3(),
+            reach: Reach::of_grid(layout.cells().as_vec3()),
             to_grid,
             // A grid that scrolls moves through the air, and not with it.
             earlier: if self.world_space { Some(to_grid) } else { earlier },

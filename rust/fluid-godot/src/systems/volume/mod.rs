@@ -6,7 +6,6 @@ mod emitter;
 mod firelight;
 mod frame;
 mod lifecycle;
-mod lighting;
 mod pass;
 mod renderer;
 mod snapshot;
@@ -20,7 +19,6 @@ use godot::prelude::*;
 
 pub use self::emitter::FluidVolumeEmitter3D;
 use self::frame::Running;
-pub use self::lighting::Surroundings;
 pub use self::renderer::VolumeRenderer;
 pub use self::still::Still;
 pub use self::system::{Volumes, run_previewed_frame};

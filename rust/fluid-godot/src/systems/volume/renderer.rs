@@ -12,7 +12,6 @@ use godot::prelude::*;
 
 use super::FluidVolume3D;
 use super::display::{Display, SHADER, SharedMaps};
-use super::lighting::Surroundings;
 use super::pass::{Drawn, Pass};
 use super::system::system;
 use crate::base::convert::transform3d;
@@ -23,6 +22,7 @@ use crate::scene::cameras::{map_size, viewports};
 use crate::scene::environment::environment_of;
 use crate::scene::lights::Lights;
 use crate::scene::mirror::Mirror;
+use crate::scene::surroundings::Surroundings;
 use crate::systems::liquid_renderer::LiquidRenderer;
 
 /// All of it is kept while any volume is in the tree, so that a burst need not make it anew.

@@ -7,8 +7,8 @@ use glam::{Mat4, Vec3, Vec4};
 use half::f16;
 
 use super::FluidVolume3D;
-use super::lighting::Surroundings;
 use crate::gpu::{self, Allocation};
+use crate::scene::surroundings::Surroundings;
 
 /// What a picture shows.
 #[derive(Clone, Copy)]

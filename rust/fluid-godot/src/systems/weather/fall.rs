@@ -1,18 +1,14 @@
 //! Draws the rain or snow: one batch of small quads, which `fall.gdshader` places on the screen.
 
 use glam::{Affine2, Vec2};
-use godot::classes::mesh::ArrayType;
-use godot::classes::rendering_server::{MultimeshTransformFormat, PrimitiveType};
 use godot::classes::{Engine, ProjectSettings, RenderingServer, Viewport};
-use godot::obj::IndexEnum;
 use godot::prelude::*;
 
 use super::VfxWeather;
+use super::quads::Quads;
 use crate::base::convert::{affine, transform2d, vec2};
 use crate::base::owned::Owned;
 
-/// The quads of one instance, as in the shader. A GPU is slow at instances of a single quad.
-const BATCH: i32 = 64;
 /// The widest view that is filled at the full density, as width over height.
 const WIDEST: f64 = 8.0;
 /// About how much wider than the view the drops are spread, so that they leave it whole, in its heights.
@@ -52,51 +48,21 @@ pub struct Curtain {
     drops: Owned,
     veil: Owned,
     material: Owned,
-    batches: Owned,
-    _quads: Owned,
+    quads: Quads,
     shown: Option<Look>,
-}
-
-/// `BATCH` quads. A vertex's x is its quad's number, and its UV the corner.
-fn quads() -> Owned {
-    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(Vector2::from_tuple);
-    let numbers: PackedVector2Array =
-        (0..BATCH).flat_map(|quad| [Vector2::new(quad as f32, 0.0); 4]).collect();
-    let uvs: PackedVector2Array = (0..BATCH).flat_map(|_| corners).collect();
-    let indices: PackedInt32Array =
-        (0..BATCH).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|at| 4 * quad + at)).collect();
-    let mut arrays = VarArray::new();
-    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-    arrays.set(ArrayType::VERTEX.to_index(), &numbers.to_variant());
-    arrays.set(ArrayType::TEX_UV.to_index(), &uvs.to_variant());
-    arrays.set(ArrayType::INDEX.to_index(), &indices.to_variant());
-    let mut server = RenderingServer::singleton();
-    let mesh = Owned(server.mesh_create());
-    server.mesh_add_surface_from_arrays(mesh.0, PrimitiveType::TRIANGLES, &arrays);
-    mesh
-}
-
-fn batches_for(count: f64) -> i32 {
-    (count / f64::from(BATCH)).ceil() as i32
 }
 
 impl Curtain {
     fn new(canvas: Rid) -> Self {
         let mut server = RenderingServer::singleton();
-        let (quads, batches) = (quads(), Owned(server.multimesh_create()));
-        let most = batches_for(WIDEST * DENSITY[0].max(DENSITY[1]));
-        server.multimesh_allocate_data(batches.0, most, MultimeshTransformFormat::TRANSFORM_2D);
-        server.multimesh_set_mesh(batches.0, quads.0);
-        let identities = (0..most).flat_map(|_| [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
-        server.multimesh_set_buffer(batches.0, &identities.collect());
-
+        let quads = Quads::new(WIDEST * DENSITY[0].max(DENSITY[1]), |number| Vector2::RIGHT * number);
         let veil = Owned::item(canvas);
         // Under the node's children.
         server.canvas_item_set_draw_index(veil.0, -1);
         let (drops, material) = (Owned::item(veil.0), Owned::material(include_str!("fall.gdshader")));
         server.canvas_item_set_material(drops.0, material.0);
-        server.canvas_item_add_multimesh(drops.0, batches.0);
-        Self { drops, veil, material, batches, _quads: quads, shown: None }
+        server.canvas_item_add_multimesh(drops.0, quads.multimesh());
+        Self { drops, veil, material, quads, shown: None }
     }
 
     fn set(&self, uniform: &str, value: impl ToGodot) {
@@ -126,7 +92,7 @@ impl Curtain {
         let covered = Rect2::new(-view / 2.0 / view.y, view / view.y);
         server.canvas_item_set_transform(self.drops.0, placement);
         server.canvas_item_set_custom_rect_ex(self.drops.0, true).rect(covered).done();
-        server.multimesh_set_visible_instances(self.batches.0, batches_for(look.count));
+        self.quads.show(look.count);
         self.set("is_snow", look.kind == VfxWeather::KIND_SNOW);
         self.set("seed", look.seed as u32);
         self.set("count", look.count);

@@ -3,6 +3,7 @@
 use godot::classes::notify::NodeNotification as Notification;
 use godot::classes::{Engine, ICanvasLayer, RenderingServer, Viewport};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 use super::VfxWeather;
 use super::system::follow_frames;
@@ -11,6 +12,8 @@ use crate::runtime::clock;
 
 /// A place within a layer that no node's index reaches.
 const BEYOND_SIBLINGS: i32 = 1 << 30;
+const OF_WORLD: [&str; 6] =
+    ["wind_heading", "layers", "roof_layers", "roof_update_interval", "ground_materials", "ground_cover"];
 
 #[godot_api]
 impl ICanvasLayer for VfxWeather {
@@ -35,6 +38,13 @@ impl ICanvasLayer for VfxWeather {
         }
     }
 
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let in_world = self.space == Self::SPACE_WORLD;
+        crate::base::properties::hide_if(property, |name| {
+            if in_world { name == "haze" } else { OF_WORLD.contains(&name) }
+        });
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.warnings().iter().map(GString::from).collect()
     }
@@ -54,17 +64,19 @@ impl VfxWeather {
     /// its changes to the viewport and the Environment.
     pub(super) fn update(&mut self) {
         let viewport = self.viewport().filter(|_| !is_headless());
-        self.update_curtain(viewport.as_ref());
+        let in_world = self.space == Self::SPACE_WORLD && viewport.is_some();
+        self.update_curtain(viewport.as_ref().filter(|_| !in_world));
         self.update_air(viewport.as_ref());
+        self.update_downpour(viewport.as_ref().filter(|_| in_world));
         if let Some(viewport) = viewport.filter(|_| self.curtain.is_some()) {
             self.stack(&viewport);
         }
         self.calm_if_off();
-        let ticks = self.curtain.is_some() || self.blows();
+        let ticks = self.curtain.is_some() || in_world || self.blows();
         self.base_mut().set_process_internal(ticks);
         follow_frames(
             &self.to_gd().upcast(),
-            self.curtain.is_some() || self.is_on() && self.shift().is_some(),
+            self.curtain.is_some() || in_world || self.is_on() && self.shift().is_some(),
         );
     }
 
@@ -77,6 +89,10 @@ impl VfxWeather {
         let in_editor = Engine::singleton().is_editor_hint();
         let delta = clock::staged_delta(&self.base())
             .unwrap_or_else(|| if in_editor { 0.0 } else { self.base().get_process_delta_time() });
+        if self.downpour.is_some() && delta > 0.0 {
+            self.let_fall(delta);
+            crate::base::engine::redraw();
+        }
         if let Some(viewport) = self.viewport().filter(|_| self.curtain.is_some() && delta > 0.0) {
             self.advance(&viewport, delta);
         }

@@ -16,6 +16,8 @@ use crate::runtime::{self, Compositor, System};
 pub struct Weather {
     /// The nodes that draw, or that change the atmosphere.
     listed: RefCell<Vec<InstanceId>>,
+    /// Each node that rains in a world, with that world's scenario.
+    pub(super) rains: RefCell<Vec<(InstanceId, Rid, super::Rainfall)>>,
     pub(super) overrides: RefCell<Overrides>,
     pub(super) sky_shaders: RefCell<SkyShaders>,
     /// Godot points to a new or changed sky until it draws the next frame, even if that sky is freed. These wait,

@@ -1,6 +1,6 @@
 //! `FluidForce3D`: a field that pushes 3D fluid.
 
-use fluid_sim::space::FieldMode;
+use fluid_sim::space::{FieldMode, MOST_TURBULENCE};
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification as Notification;
 use godot::prelude::*;
@@ -22,8 +22,16 @@ pub struct Push {
     pub eddies: f32,
 }
 
+impl Push {
+    /// The most that it accelerates anything.
+    pub fn most(&self) -> f32 {
+        self.strength.abs() * if self.mode == FieldMode::Turbulence { MOST_TURBULENCE } else { 1.0 }
+    }
+}
+
 checked_class! {
-    /// Pushes a [FluidLiquid3D] or the air of a [FluidVolume3D] within a shape: a blast, a current, a whirl or a boil.
+    /// Pushes a [FluidLiquid3D], the air of a [FluidVolume3D] or 3D particles within a shape: a blast, a current, a whirl
+    /// or a boil.
     ///
     /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It acts on every fluid
     /// of its world that it overlaps.

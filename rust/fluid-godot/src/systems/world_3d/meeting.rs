@@ -16,6 +16,25 @@ const MARGIN: f32 = 2.0;
 /// A move of fewer cells is rounding.
 const ROUNDING: f32 = 1e-3;
 
+/// The part of a grid that things can act on, in cells.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Reach {
+    pub corners: [Vec3; 2],
+    /// An obstacle that moves further in one frame was put there.
+    pub jump: f32,
+    pub has_sensors: bool,
+}
+
+impl Reach {
+    pub fn of_grid(cells: Vec3) -> Self {
+        Self {
+            corners: [Vec3::splat(-MARGIN), cells + MARGIN],
+            jump: JUMP * cells.max_element(),
+            has_sensors: true,
+        }
+    }
+}
+
 /// A fluid's grid in one step.
 pub struct Meeting<'a> {
     pub node: &'a Node,
@@ -23,7 +42,7 @@ pub struct Meeting<'a> {
     pub scenario: Rid,
     pub collision_layer: i64,
     pub collision_mask: i64,
-    pub cells: Vec3,
+    pub reach: Reach,
     /// From global metres, now and in the last frame.
     pub to_grid: Mat4,
     pub earlier: Option<Mat4>,
@@ -34,17 +53,17 @@ pub struct Meeting<'a> {
 impl Meeting<'_> {
     /// `number` adds a rigid body's shape that lies between two corners, and gives the body's number.
     pub fn scene(&self, mut number: impl FnMut(&mut Vec<Body>, InstanceId, [Vec3; 2]) -> u32) -> Space {
-        let Self { to_grid, cells, earlier, frames, .. } = *self;
+        let Self { to_grid, reach, earlier, frames, .. } = *self;
         let cell = to_grid.determinant().abs().cbrt().recip();
         let placed = |piece: &Piece| Placed { shape: piece.shape.clone(), transform: to_grid * piece.now };
         let touches = |piece: &&Piece| {
             let [low, high] = piece.shape.bounds(to_grid * piece.now);
-            low.cmplt(cells + MARGIN).all() && high.cmpgt(Vec3::splat(-MARGIN)).all()
+            low.cmplt(reach.corners[1]).all() && high.cmpgt(reach.corners[0]).all()
         };
         let departure = |piece: &Piece, now: Mat4| {
             let before = earlier? * piece.before?;
-            let is_move = before.w_axis.distance(now.w_axis) < JUMP * cells.max_element()
-                && !before.abs_diff_eq(now, ROUNDING);
+            let is_move =
+                before.w_axis.distance(now.w_axis) < reach.jump && !before.abs_diff_eq(now, ROUNDING);
             (is_move && frames > 0.0).then(|| now + (before - now) * frames)
         };
         let (mut scene, mut sensors) = (Space::default(), 0);
@@ -70,7 +89,7 @@ impl Meeting<'_> {
                     eddies: push.eddies / cell,
                 })),
                 // The shapes beyond the box count towards the mean too.
-                Part::Sensor if near.next().is_some() => {
+                Part::Sensor if reach.has_sensors && near.next().is_some() => {
                     sensors += 1;
                     scene
                         .sensors

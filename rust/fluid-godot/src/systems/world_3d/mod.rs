@@ -6,18 +6,20 @@ mod force;
 mod meeting;
 mod obstacle;
 mod sensor;
+mod store;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use godot::classes::notify::Node3DNotification as Notification;
 use godot::prelude::*;
 
 pub use self::force::{FluidForce3D, Push};
-pub use self::meeting::Meeting;
+pub use self::meeting::{Meeting, Reach};
 pub use self::obstacle::FluidObstacle3D;
 pub use self::sensor::FluidSensor3D;
+pub use self::store::{stored_shapes, with_store};
 use crate::gpu::Kernels;
 use crate::runtime::{self, System};
 use crate::scene::forms_3d::Piece;
@@ -44,7 +46,10 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct World {
-    residents: RefCell<BTreeSet<InstanceId>>,
+    /// With whether each is a force.
+    residents: RefCell<BTreeMap<InstanceId, bool>>,
+    forces: Cell<usize>,
+    shapes: RefCell<store::Shapes>,
     frame: Cell<u64>,
     survey: RefCell<Option<Rc<[Entry]>>>,
 }
@@ -53,24 +58,35 @@ impl System for World {
     fn release(&self) {
         self.frame.set(self.frame.get() + 1);
         self.survey.take();
+        self.shapes.borrow_mut().tidy();
     }
 
     fn shut_down(&self) {
-        drop((self.residents.take(), self.survey.take()));
+        drop((self.residents.take(), self.survey.take(), self.shapes.take()));
     }
 }
 
 /// Lists a node while it is in the tree.
 fn notify(what: Notification, node: impl Fn() -> Gd<Node>) {
-    match what {
-        Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if node().is_inside_tree() => {
-            runtime::system::<World>().residents.borrow_mut().insert(node().instance_id());
-        }
-        Notification::EXIT_TREE => {
-            _ = runtime::system::<World>().residents.borrow_mut().remove(&node().instance_id())
-        }
-        _ => {}
-    }
+    let enters = match what {
+        Notification::ENTER_TREE | Notification::EXTENSION_RELOADED if node().is_inside_tree() => true,
+        Notification::EXIT_TREE => false,
+        _ => return,
+    };
+    let (world, id) = (runtime::system::<World>(), node().instance_id());
+    let (mut residents, is_force) = (world.residents.borrow_mut(), node().is_class("FluidForce3D"));
+    let was_force = if enters { residents.insert(id, is_force) } else { residents.remove(&id) } == Some(true);
+    world.forces.set(world.forces.get() + usize::from(enters && is_force) - usize::from(was_force));
+}
+
+/// Whether any force is in the tree. Asking costs nothing, unlike a survey.
+pub fn has_forces() -> bool {
+    runtime::system::<World>().forces.get() > 0
+}
+
+/// The number that [`survey`] gives this frame.
+pub fn frame_number() -> u64 {
+    runtime::system::<World>().frame.get()
 }
 
 /// Every node as it is in this frame.
@@ -90,7 +106,7 @@ pub fn survey() -> Rc<[Entry]> {
     let known = world.survey.borrow().clone();
     let entries = known.unwrap_or_else(|| {
         let residents = world.residents.borrow().clone();
-        residents.into_iter().filter_map(entry).collect()
+        residents.into_keys().filter_map(entry).collect()
     });
     world.survey.replace(Some(entries.clone()));
     entries

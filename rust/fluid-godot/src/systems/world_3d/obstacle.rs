@@ -10,6 +10,7 @@ use crate::scene::forms_3d::{self, Forms, Piece};
 
 checked_class! {
     /// A solid that a [FluidLiquid3D] or a [FluidVolume3D] flows around, and that pushes them when it moves or turns.
+    /// Particles bounce off it, and it is a bank of a [FluidSurface3D] or makes a wake there.
     ///
     /// Its form is that of its [CollisionShape3D] children, or comes from [member source_path]. It meets every fluid of
     /// its world that it overlaps, whether it is visible or not. A [RigidBody3D] that carries the form floats or sinks

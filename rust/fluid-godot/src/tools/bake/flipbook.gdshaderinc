@@ -1,5 +1,11 @@
 // Plays a baked volume on a QuadMesh, which it turns to the camera. It needs nothing of the add-on.
-render_mode blend_premul_alpha, depth_draw_never, cull_disabled, skip_vertex_transform;
+render_mode depth_draw_never, cull_disabled, skip_vertex_transform;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+// It cannot compile PREMUL_ALPHA_FACTOR, and adds a light with shadows a second time.
+render_mode shadows_disabled;
+#else
+render_mode blend_premul_alpha;
+#endif
 #ifdef SIX_WAY
 render_mode specular_disabled;
 #else
@@ -51,6 +57,7 @@ vec4 between(sampler2D sheet, vec4 places, float share) {
 
 void vertex() {
 	vec2 size = vec2(length(MODEL_MATRIX[0].xyz), length(MODEL_MATRIX[1].xyz));
+	size.x *= sign(determinant(mat3(MODEL_MATRIX)));
 	VERTEX = MODELVIEW_MATRIX[3].xyz + vec3(VERTEX.xy * size, 0.0);
 	NORMAL = vec3(0.0, 0.0, 1.0);
 }
@@ -71,21 +78,29 @@ void fragment() {
 	positive = lit.rgb * lit.rgb;
 	negative = pow(between(light_negative_sheet, places, share).rgb, vec3(2.0));
 	ALPHA = lit.a * modulate.a;
-	// Fire may cover nothing and still give light.
-	float factor = max(ALPHA, 0.004);
-	PREMUL_ALPHA_FACTOR = factor;
-	ALBEDO = smoke_color * modulate.rgb * (ALPHA / factor);
 	AO = min(dot(positive + negative, vec3(0.25)), 1.0);
 	float energy = EMISSION_RANGE * emission_energy * modulate.a;
+	vec3 glow = shaded(between(emission_sheet, places, share).rgb);
+	// Fire may cover nothing and still give light.
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	energy = pow(energy, 1.0 / 2.2);
+	glow *= pow(energy, 1.0 / 2.2);
+	float factor = clamp(max(glow.r, max(glow.g, glow.b)), max(ALPHA, 0.004), 1.0);
+#else
+	glow *= energy;
+	float factor = max(ALPHA, 0.004);
 #endif
-	EMISSION = shaded(between(emission_sheet, places, share).rgb) * energy / factor;
+	ALBEDO = smoke_color * modulate.rgb * (ALPHA / factor);
+	EMISSION = glow / factor;
 #else
 	vec4 color = between(color_sheet, places, share);
 	ALBEDO = shaded(color.rgb) * modulate.rgb;
 	ALPHA = color.a * modulate.a;
-	PREMUL_ALPHA_FACTOR = ALPHA;
+	float factor = ALPHA;
+#endif
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	ALPHA = factor;
+#else
+	PREMUL_ALPHA_FACTOR = factor;
 #endif
 }
 

@@ -199,7 +199,7 @@ impl Job {
 
     pub fn write(&self) -> Result<(), Fault> {
         if self.sheets[0].is_empty() {
-            let message = "recorded no ink, so it wrote nothing. Check that a brush or an emitter emits, or lower warm_up.";
+            let message = "recorded no ink, so it wrote nothing. Check that simulation_active is on and that a brush or an emitter emits, or lower warm_up.";
             return Err(Fault::new(Error::ERR_INVALID_DATA, message));
         }
         let smoke_color = self.originals[0].get("smoke_color").try_to().unwrap_or(Color::WHITE);

@@ -10,7 +10,8 @@ use super::viewport::{BakeViewport, Film};
 use crate::base::convert::{mat4, uvec2, vec4};
 use crate::scene::environment::environment_of;
 use crate::scene::lights::Lights;
-use crate::systems::volume::{FluidVolume3D, Still, Surroundings};
+use crate::scene::surroundings::Surroundings;
+use crate::systems::volume::{FluidVolume3D, Still};
 
 /// What the ends of a motion vector's bytes stand for, in frames a frame.
 pub(super) const MOTION_RANGE: f32 = 1.0 / 16.0;

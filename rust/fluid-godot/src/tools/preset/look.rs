@@ -184,8 +184,18 @@ impl Look for FluidVolume3D {
 
 impl Look for FluidVolumeEmitter3D {
     const PART: &str = "emitter_settings";
-    const SETTINGS: &[&str] =
-        &["duration", "radius", "smoke", "temperature", "fuel", "velocity", "expansion", "flicker", "color"];
+    const SETTINGS: &[&str] = &[
+        "duration",
+        "radius",
+        "smoke",
+        "temperature",
+        "fuel",
+        "velocity",
+        "expansion",
+        "flicker",
+        "color",
+        "reach",
+    ];
 }
 
 /// The settings of a node's look that are not at their defaults.

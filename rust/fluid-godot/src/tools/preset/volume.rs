@@ -11,7 +11,7 @@ use crate::systems::volume::{FluidVolume3D, FluidVolumeEmitter3D};
 /// An effect for a [FluidVolume3D] and its emitters, such as a campfire or steam.
 ///
 /// Pick one, or save your own, in the Presets menu at the top of a volume's inspector. Applying it sets the size of the
-/// box, the Air but for the wind, the Combustion and the Look, and each emitter's radius, duration and Emission.
+/// box, the Air but for the wind, the Combustion and the Look, and each emitter's radius, duration, reach and Emission.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct FluidVolumePreset {

@@ -203,7 +203,7 @@ impl Liquid for FluidLiquid3D {
             scenario: self.place().0,
             collision_layer: self.collision_layer,
             collision_mask: self.collision_mask,
-            cells: grid.layout.cells.as_vec3(),
+            reach: crate::systems::world_3d::Reach::of_grid(grid.layout.cells.as_vec3()),
             to_grid,
             earlier,
             frames,

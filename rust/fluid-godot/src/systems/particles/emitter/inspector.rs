@@ -16,7 +16,11 @@ impl VfxParticleEmitter3D {
             "shape_size" => self.shape == Self::SHAPE_POINT,
             "cone_angle" => self.shape != Self::SHAPE_CONE,
             "additive" => self.blend_mode != Self::BLEND_MODE_TRANSLUCENT,
-            "texture" => self.mesh.is_some(),
+            "soft_distance" => self.blend_mode != Self::BLEND_MODE_TRANSLUCENT || self.mesh.is_some(),
+            "bounce" | "friction" => self.collision_mode != Self::COLLISION_BOUNCE,
+            "collision_mask" => self.collision_mode == Self::COLLISION_OFF,
+            "sub_emitter_mode" | "sub_emitter_amount" => self.sub_emitter_path.is_empty(),
+            "texture" | "lit" => self.mesh.is_some(),
             "flipbook_tiles" => self.mesh.is_some() || self.texture.is_none(),
             "material" | "mesh_scale" => self.mesh.is_none(),
             "flow_plane_path" | "flow_plane_orientation" | "flow_plane_size" => {
@@ -32,7 +36,7 @@ impl VfxParticleEmitter3D {
         if self.base().get_parent().is_none_or(|parent| parent.try_cast::<VfxParticleSystem3D>().is_err()) {
             warnings.push("Nothing plays it. Make it a direct child of a VfxParticleSystem3D.".into());
         }
-        if self.emission_time() == Some(0.0) {
+        if !self.looping && self.duration == 0.0 && self.emission_rate > 0.0 {
             warnings.push("It emits nothing. Raise Duration, or turn on Looping.".into());
         }
         let mean_life = 0.5 * f64::from(self.lifetime.x + self.lifetime.y);
@@ -45,6 +49,11 @@ impl VfxParticleEmitter3D {
         }
         if self.mesh.as_ref().is_some_and(|mesh| mesh.get_surface_count() == 0) {
             warnings.push("Its mesh is empty, so nothing is drawn. Give it another, or none.".into());
+        }
+        warnings.extend(self.sub_emitter().err().map(|message| format!("sub_emitter_path {message}")));
+        if self.reports().hits && self.collision_mode == Self::COLLISION_OFF {
+            warnings
+                .push("Nothing sets its sub emitter off. Choose a Collision Mode, or the Death mode.".into());
         }
         let volume = &self.flow_volume_path;
         if !volume.is_empty() && find_node::<FluidVolume3D>(&self.base(), volume).is_none() {

@@ -11,7 +11,12 @@ use super::VfxParticleEmitter3D;
 impl INode3D for VfxParticleEmitter3D {
     fn on_notification(&mut self, what: Notification) {
         match what {
-            Notification::ENTER_TREE => self.warm_up(),
+            Notification::ENTER_TREE => {
+                self.warm_up();
+                if self.meets_world() {
+                    crate::systems::particles::WORLD_KERNELS.warm_up();
+                }
+            }
             Notification::EXIT_TREE => {
                 self.state.hide();
                 self.break_trail();
@@ -44,6 +49,9 @@ impl VfxParticleEmitter3D {
                 let mesh = self.mesh.clone();
                 let _reentrant = self.base_mut();
                 mesh.iter().for_each(|mesh| _ = mesh.get_rid());
+            }
+            "local_coords" if self.state.emitter.is_some() && self.state.is_local != self.local_coords => {
+                self.rewind()
             }
             "emission_rate" if self.emission_rate == 0.0 => self.break_trail(),
             "max_particles" if Engine::singleton().is_editor_hint() => {

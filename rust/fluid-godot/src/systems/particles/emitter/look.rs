@@ -1,54 +1,18 @@
-//! How an emitter's particles are drawn: their MultiMesh, its instance and its material.
+//! How an emitter's particles are drawn: their MultiMesh and its instance.
 
 use fluid_shaders::particles::shared::{BILLBOARD_ROWS, MESH_ROWS, VACANT};
 use fluid_sim::particles::Layout;
-use godot::classes::{Mesh, QuadMesh, RenderingServer};
+use godot::classes::{Mesh, QuadMesh};
 use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
+use super::materials::Dress;
 use crate::base::instance::Instance;
 use crate::base::owned::Owned;
 use crate::base::watch::Watch;
 use crate::runtime;
-use crate::scene::cameras::Viewer;
 use crate::systems::particles::Particles;
 use crate::systems::particles::multimesh::{Form, Swarm};
-
-/// A shader's code for each blend mode, and then for each [`Backing`].
-type Shaders = [&'static str; 5];
-
-macro_rules! shaders {
-    ($file:literal, $kind:literal) => {
-        shaders!($file, $kind, "OPAQUE", "MASKED", "TRANSLUCENT", "BACKING", "BACKING\n#define SHARED")
-    };
-    ($file:literal, $kind:literal, $($pass:literal),+) => {
-        [$(concat!(
-            "shader_type spatial;\n#define ", $kind, "\n#define ", $pass, "\n",
-            include_str!("blend.gdshaderinc"), include_str!($file),
-        )),+]
-    };
-}
-
-const DISC: Shaders = shaders!("billboard.gdshaderinc", "DISC");
-const TEXTURED: Shaders = shaders!("billboard.gdshaderinc", "TEXTURED");
-const MATTE: Shaders = shaders!("matte.gdshaderinc", "MATTE");
-
-/// The pass that gives added light an alpha in a transparent viewport. Its value is its place in [`Shaders`].
-#[derive(Clone, Copy, PartialEq)]
-pub enum Backing {
-    /// Only transparent viewports show the particles.
-    Alone = 3,
-    /// An opaque one shows them too.
-    Shared = 4,
-}
-
-/// What the materials depend on, besides the emitter's properties.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Dress {
-    /// The system's.
-    pub alpha: f32,
-    pub backing: Option<Backing>,
-}
 
 /// What an emitter has on the GPU and in the RenderingServer.
 pub struct Drawing {
@@ -57,7 +21,7 @@ pub struct Drawing {
     pub swarm: Swarm,
     form: Form,
     /// Ours and its backing, each with its shader's code.
-    materials: [Option<(&'static str, Owned)>; 2],
+    pub materials: [Option<(String, Owned)>; 2],
     mesh_watch: Option<Watch>,
     mesh: Gd<Mesh>,
     /// `None` if the materials are out of date.
@@ -67,19 +31,18 @@ pub struct Drawing {
 impl Drawing {
     /// Meshes are drawn relative to `placed`.
     pub fn positions(&self, placed: Transform3D) -> PackedVector3Array {
-        let rows = if self.form.is_billboard { BILLBOARD_ROWS } else { MESH_ROWS };
         let position = |instance: &[[f32; 4]]| match instance {
-            [.., last] if last[2] == VACANT => None,
-            [x, y, z, _] => Some(placed * Vector3::new(x[3], y[3], z[3])),
-            _ => Some(Vector3::new(instance[0][0], instance[1][0], instance[0][1])),
+            [x, y, z, color, ..] => (color[2] != VACANT).then(|| placed * Vector3::new(x[3], y[3], z[3])),
+            _ => (instance[1][2] != VACANT)
+                .then(|| Vector3::new(instance[0][0], instance[1][0], instance[0][1])),
         };
-        self.swarm.read(rows).chunks_exact(rows as usize).filter_map(position).collect()
+        self.swarm.read().chunks_exact(self.form.rows as usize).filter_map(position).collect()
     }
 }
 
 impl VfxParticleEmitter3D {
     /// Brings the drawing up to date. Returns whether its MultiMesh is a new one; `None` if the mesh is empty.
-    pub(super) fn update_drawing(&mut self, dress: Dress) -> Option<bool> {
+    pub(super) fn update_drawing(&mut self, dress: Dress, tracks_motion: bool) -> Option<bool> {
         let quad = || {
             runtime::system::<Particles>()
                 .quad
@@ -88,12 +51,22 @@ impl VfxParticleEmitter3D {
                 .clone()
         };
         let mesh = self.mesh.clone().unwrap_or_else(quad);
-        let form = Form {
+        let plain = Form {
             layout: Layout { capacity: self.max_particles as u32 },
             mesh: mesh.get_rid(),
             surfaces: mesh.get_surface_count() as u32,
-            is_billboard: self.mesh.is_none(),
+            rows: if self.mesh.is_some() { MESH_ROWS } else { BILLBOARD_ROWS },
+            has_motion: false,
         };
+        let has_more =
+            if self.mesh.is_some() { self.has_users_shader() } else { self.velocity_stretch > 0.0 };
+        let form = Some(Form { rows: plain.rows + u32::from(has_more), ..plain })
+            .filter(Form::fits)
+            .unwrap_or(plain);
+        // Godot draws no motion vectors for what is translucent.
+        let moves = tracks_motion && (self.mesh.is_some() || self.blend_mode != Self::BLEND_MODE_TRANSLUCENT);
+        let moving = Form { rows: form.rows.max(BILLBOARD_ROWS + 1), has_motion: true, ..form };
+        let form = if moves && moving.fits() { moving } else { form };
         if form.surfaces == 0 || form.mesh.is_invalid() {
             return None;
         }
@@ -123,80 +96,5 @@ impl VfxParticleEmitter3D {
         }
         self.state.drawing = Some(drawing);
         Some(is_new)
-    }
-
-    /// Has Godot compile its shaders now, and not when the first particle appears.
-    pub(super) fn warm_up(&self) {
-        let is_transparent =
-            self.base().get_viewport().is_some_and(|viewport| viewport.has_transparent_background());
-        let passes = self.own_passes((is_transparent && self.adds_light()).then_some(Backing::Alone));
-        passes
-            .into_iter()
-            .flatten()
-            .filter(|_| crate::base::engine::renders_with_device())
-            .for_each(|code| drop(Owned::material(code)));
-    }
-
-    fn adds_light(&self) -> bool {
-        self.blend_mode == Self::BLEND_MODE_TRANSLUCENT && self.additive > 0.0
-    }
-
-    /// The backing that it needs for the `viewers` that show it.
-    pub(super) fn backing<'a>(&self, viewers: impl Iterator<Item = &'a Viewer>) -> Option<Backing> {
-        let viewers = self.adds_light().then_some(viewers)?;
-        let (any, all) = viewers
-            .fold((false, true), |(any, all), it| (any || it.is_transparent, all && it.is_transparent));
-        any.then_some(if all { Backing::Alone } else { Backing::Shared })
-    }
-
-    /// The code of its own material, and of the backing.
-    fn own_passes(&self, backing: Option<Backing>) -> [Option<&'static str>; 2] {
-        let shaders = self.own_shaders();
-        [Some(self.blend_mode as usize), backing.map(|backing| backing as usize)]
-            .map(|pass| Some(shaders?[pass?]))
-    }
-
-    /// The shaders for its kind of particle, unless the user's materials draw it.
-    fn own_shaders(&self) -> Option<Shaders> {
-        let Some(mesh) = &self.mesh else {
-            return Some(if self.texture.is_some() { TEXTURED } else { DISC });
-        };
-        let has_own =
-            (0..mesh.get_surface_count()).any(|surface| mesh.surface_get_material(surface).is_some());
-        (self.material.is_none() && !has_own).then_some(MATTE)
-    }
-
-    fn dress(&self, drawing: &mut Drawing, Dress { alpha, backing }: Dress) {
-        let codes = self.own_passes(backing);
-        let _old =
-            [0, 1].map(|pass| drawing.materials[pass].take_if(|(known, _)| Some(*known) != codes[pass]));
-        let [own, backing] = [0, 1].map(|pass| {
-            codes[pass]
-                .map(|code| drawing.materials[pass].get_or_insert_with(|| (code, Owned::material(code))).1.0)
-        });
-        if let Some(own) = own {
-            let faded = |Color { r, g, b, a }| Vector4::new(r, g, b, a * alpha).to_variant();
-            let uniforms = [
-                ("start_color", faded(self.start_color)),
-                ("end_color", faded(self.end_color)),
-                ("fade_in", self.fade_in.to_variant()),
-                ("additive", self.additive.to_variant()),
-                ("tiles", self.flipbook_tiles.to_vector2().to_variant()),
-                (
-                    "picture",
-                    self.texture.as_ref().map(|texture| texture.get_rid().to_variant()).unwrap_or_default(),
-                ),
-            ];
-            let mut server = RenderingServer::singleton();
-            for material in [own].into_iter().chain(backing) {
-                uniforms.iter().for_each(|(name, value)| server.material_set_param(material, *name, value));
-            }
-            server.material_set_next_pass(own, backing.unwrap_or(Rid::Invalid));
-            if let Some(backing) = backing {
-                server.material_set_render_priority(backing, RenderingServer::MATERIAL_RENDER_PRIORITY_MIN);
-            }
-        }
-        let material = own.or(self.material.as_ref().map(|material| material.get_rid()));
-        drawing.instance.dress(material.unwrap_or(Rid::Invalid), self.mesh.is_some(), self.layers as u32);
     }
 }

@@ -1,4 +1,10 @@
-// Draws a mesh that has no material in its particle's colour. One of OPAQUE, MASKED, TRANSLUCENT and BACKING is defined.
+// Draws a mesh that has no material in its particle's colour. One of OPAQUE, MASKED, TRANSLUCENT and BACKING is
+// defined, or FADING for an opaque one while its system fades.
+
+#ifdef FADING
+render_mode depth_draw_always;
+uniform float opacity;
+#endif
 
 void fragment() {
 	vec4 color = vec4(COLOR.rgb, min(COLOR.a, 1.0));
@@ -14,6 +20,8 @@ void fragment() {
 	ALBEDO = split.rgb;
 	PREMUL_ALPHA_FACTOR = split.a;
 	ALPHA = color.a * (1.0 - additive);
+#elif defined(FADING)
+	ALPHA = opacity;
 #elif defined(MASKED)
 	ALPHA = color.a;
 	ALPHA_SCISSOR_THRESHOLD = 0.5;

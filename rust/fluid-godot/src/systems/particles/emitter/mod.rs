@@ -1,21 +1,24 @@
 //! `VfxParticleEmitter3D`: its exported settings, methods and constants.
 
+mod contact;
 mod frame;
 mod gizmo;
 mod inspector;
 mod lifecycle;
 mod look;
+mod materials;
 mod snapshot;
 
 use fluid_sim::particles::Shape;
 use fluid_sim::particles::{MAX_LIFETIME, MAX_PARTICLES};
-use godot::classes::{Material, Mesh, Texture2D};
+use godot::classes::{Curve, Gradient, Material, Mesh, Texture2D};
 use godot::prelude::*;
 
+pub use self::contact::Search;
 pub use self::frame::Showing;
 use super::rules::{Reveals, Span};
 use crate::base::properties::MAX_COLOR;
-use crate::base::properties::{Any, Choices, Each, Switch, checked_class};
+use crate::base::properties::{Any, Choices, Each, LAYERS, Rule, Switch, checked_class};
 
 /// The most metres, and metres per second, of any setting. Paths then stay finite in 32 bits.
 const HUGE: f64 = 1e6;
@@ -57,7 +60,12 @@ checked_class! {
         cone_angle: f64 = 30.0 => 0.0..=89.9999;
         /// With any value but 0 every playing has the same particles. At 0 each has new ones.
         #[export]
-        seed: i64 = 0 => crate::base::properties::LAYERS;
+        seed: i64 = 0 => LAYERS;
+
+        /// Whether the living particles move and turn with the emitter, as a shield's or a jet's do. Changing it
+        /// starts the emitter again.
+        #[export]
+        local_coords: bool = false => Any;
 
         /// The range of a particle's life in seconds, above 0.
         #[export_group(name = "Particle")]
@@ -76,12 +84,18 @@ checked_class! {
         /// The range of the size at death. It changes evenly in between.
         #[export]
         end_size: Vector2 = Vector2::new(0.01, 0.05) => Span(0.0..=LARGE);
+        /// Multiplies the size over a particle's life, from its left end to its right.
+        #[export]
+        size_curve: Option<Gd<Curve>> = None => Any;
         /// The colour at birth. Values above 1 glow in an [Environment] that has glow.
         #[export]
         start_color: Color = Color::WHITE => Each(0.0..=MAX_COLOR);
         /// The colour at death. It changes evenly in between, as `Color.lerp()` does.
         #[export]
         end_color: Color = Color::TRANSPARENT_WHITE => Each(0.0..=MAX_COLOR);
+        /// Multiplies the colour over a particle's life. To see it as it is, make both colours opaque white.
+        #[export]
+        color_ramp: Option<Gd<Gradient>> = None => Any;
         /// The share of its life over which a particle's alpha rises from 0, so that smoke does not pop up.
         #[export(range = (0.0, 1.0, 0.01))]
         fade_in: f64 = 0.0 => 0.0..=1.0;
@@ -100,6 +114,41 @@ checked_class! {
         /// How quickly the air brakes a particle. At 1 about a third of its speed is left after a second.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "/s"))]
         damping: f64 = 0.0 => 0.0..=LARGE;
+        /// The acceleration by eddies that swirl the particles about. Add some [member damping] to have them drift.
+        #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m/s²"))]
+        turbulence: f64 = 0.0 => 0.0..=LARGE;
+        /// The size of those eddies.
+        #[export(range = (0.05, 10.0, 0.01, or_greater, suffix = "m"))]
+        turbulence_size: f64 = 1.0 => 1e-3..=LARGE;
+
+        /// What a particle does when it hits a [FluidObstacle3D]. Unless it is Off, one that falls into the water of a
+        /// [FluidSurface3D] makes a ripple and is gone.
+        #[export_group(name = "Collision")]
+        #[export(enum = (Off, Bounce, Die))]
+        collision_mode: i64 = Self::COLLISION_OFF => Choices(3);
+        /// The share of its speed towards an obstacle that a particle rebounds with.
+        #[export(range = (0.0, 1.0, 0.01))]
+        bounce: f64 = 0.4 => 0.0..=1.0;
+        /// How strongly an obstacle brakes a particle that glances off it or slides on it. 0 is ice.
+        #[export(range = (0.0, 1.0, 0.01, or_greater))]
+        friction: f64 = 0.3 => 0.0..=LARGE;
+        /// It hits the obstacles and surfaces that have one of these layers in their `collision_layer`.
+        #[export(flags_3d_physics)]
+        collision_mask: i64 = 1 => LAYERS;
+        /// Each [FluidForce3D] that has one of these layers in its `collision_mask` pushes the particles.
+        #[export(flags_3d_physics)]
+        collision_layer: i64 = 1 => LAYERS;
+
+        /// Another emitter of the same system, which then only emits where this one's particles hit or die.
+        #[export_group(name = "Sub Emitter", prefix = "sub_emitter_")]
+        #[export(node_path = ("VfxParticleEmitter3D"))]
+        sub_emitter_path: NodePath = NodePath::default() => Reveals;
+        /// When it emits.
+        #[export(enum = (Hit, Death))]
+        sub_emitter_mode: i64 = Self::SUB_EMITTER_HIT => Choices(2);
+        /// How many particles it emits each time.
+        #[export(range = (1.0, 100.0, 1.0, or_greater))]
+        sub_emitter_amount: i64 = 4 => 1..=i64::from(MAX_PARTICLES);
 
         /// How a particle covers what is behind it. A mesh's own material, or [member material], decides that for
         /// itself, and this then only says whether the particles are sorted.
@@ -110,6 +159,17 @@ checked_class! {
         /// sparks. At 1 the order cannot be seen, so the sort is saved.
         #[export(range = (0.0, 1.0, 0.01))]
         additive: f64 = 0.0 => 0.0..=1.0;
+        /// Stretches each particle along its way, by as far as it flies in this time. The top of its picture or mesh
+        /// then points forwards. Sparks look right at about 0.03.
+        #[export(range = (0.0, 0.5, 0.001, or_greater, suffix = "s"))]
+        velocity_stretch: f64 = 0.0 => 0.0..=MAX_LIFETIME;
+        /// Whether the scene's lights and shadows fall on the billboards, as on smoke or dust.
+        #[export]
+        lit: bool = false => Any;
+        /// A translucent billboard fades out over this distance in front of what is behind it, so that it shows no edge
+        /// where it cuts the ground.
+        #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+        soft_distance: f64 = 0.0 => 0.0..=LARGE;
         /// The billboards' picture, multiplied by their colour. Without one they are soft discs.
         #[export]
         texture: Option<Gd<Texture2D>> = None => Reveals;
@@ -120,7 +180,8 @@ checked_class! {
         /// Draws each particle as this mesh, lit and with shadows, instead of as a billboard.
         #[export]
         mesh: Option<Gd<Mesh>> = None => Reveals;
-        /// Replaces the mesh's materials. A material gets the particle's colour as the vertex colour. If there is
+        /// Replaces the mesh's materials. A material gets the particle's colour as the vertex colour, and a shader
+        /// gets its velocity and the share of its life that has passed as `INSTANCE_CUSTOM`. If there is
         /// none at all, the mesh is matte and of that colour.
         #[export]
         material: Option<Gd<Material>> = None => Any;
@@ -129,7 +190,7 @@ checked_class! {
         mesh_scale: f64 = 1.0 => 1e-6..=LARGE;
         /// The render layers that the particles are on, as in [member VisualInstance3D.layers].
         #[export(flags_3d_render)]
-        layers: i64 = 1 => crate::base::properties::LAYERS;
+        layers: i64 = 1 => LAYERS;
 
         /// A [FluidSimulationController] whose flow carries the particles, such as embers in a fire's vortices.
         #[export_group(name = "Flow")]
@@ -157,7 +218,8 @@ checked_class! {
 
     state {
         state: frame::EmitterState,
-            }
+        has_warned: bool,
+    }
 
     api {
         /// Born at the emitter's origin.
@@ -196,6 +258,38 @@ checked_class! {
         /// The flow lies in the node's XZ plane, with the top of the area towards -Z.
         #[constant]
         const FLOW_PLANE_FLAT: i64 = 1;
+        /// Particles pass through everything.
+        #[constant]
+        const COLLISION_OFF: i64 = 0;
+        /// They rebound, slide and come to rest.
+        #[constant]
+        const COLLISION_BOUNCE: i64 = 1;
+        /// They are gone at their first hit.
+        #[constant]
+        const COLLISION_DIE: i64 = 2;
+        /// The sub emitter emits at each hit, with its Y axis pointing away from the obstacle.
+        #[constant]
+        const SUB_EMITTER_HIT: i64 = 0;
+        /// It emits where a particle dies, of age or by a hit.
+        #[constant]
+        const SUB_EMITTER_DEATH: i64 = 1;
+
+        /// Emits `count` particles at once where it stands now, and starts its system if that does not play. For
+        /// bursts alone, set [member emission_rate] to 0.
+        #[func(gd_self)]
+        fn emit_burst(mut this: Gd<Self>, count: i64) {
+            let system = this.get_parent().and_then(|it| it.try_cast::<super::VfxParticleSystem3D>().ok());
+            let stray = ("no system", "needs the emitter to be a child of a VfxParticleSystem3D that is in the tree.".into());
+            let checks = [
+                ("emit_burst()'s count", (0..=i64::from(MAX_PARTICLES)).check(&count)),
+                ("emit_burst()", system.as_ref().filter(|_| this.is_inside_tree()).map(drop).ok_or(stray)),
+            ];
+            if this.bind().diagnostics.accepts(&this, checks) && count > 0 {
+                system.into_iter().for_each(|mut it| it.bind_mut().keep_playing());
+                let pose = snapshot::pose_of(this.get_global_transform());
+                this.bind_mut().state.bursts.push((pose, count as u32));
+            }
+        }
 
         /// Whether it has emitted for its [member duration], without [member looping]. Particles may still live.
         #[func]

@@ -1,13 +1,17 @@
 //! The emitter's settings as the simulation takes them.
 
-use fluid_sim::particles::{Air, Blend, Bounds, Flow, Pose, Settings, Shape};
+use fluid_sim::particles::{Air, Blend, Bounds, Curves, Flow, Pose, Settings, Shape};
 use glam::{Mat3, Vec3};
 use godot::prelude::*;
 
-use super::VfxParticleEmitter3D;
+use super::{LARGE, VfxParticleEmitter3D};
 use crate::base::convert::{vec2, vec3, vec4};
+use crate::base::properties::MAX_COLOR;
 use crate::systems::ink::controller::FluidSimulationController;
 use crate::systems::volume::FluidVolume3D;
+
+/// The share of its size by which a billboard stays clear of an obstacle.
+const BILLBOARD_CORE: f32 = 0.25;
 
 pub fn pose_of(transform: Transform3D) -> Pose {
     let [x, y, z] = transform.basis.to_cols().map(vec3);
@@ -21,7 +25,7 @@ impl VfxParticleEmitter3D {
 
     /// For how long it emits; `None` without end.
     pub(super) fn emission_time(&self) -> Option<f64> {
-        (!self.looping).then_some(self.duration)
+        if self.state.is_fed { Some(0.0) } else { (!self.looping).then_some(self.duration) }
     }
 
     pub(super) fn settings(&self, flow: Option<Flow>, air: Option<Air>) -> Settings {
@@ -29,7 +33,10 @@ impl VfxParticleEmitter3D {
         let only_adds = self.additive >= 1.0 && self.mesh.is_none();
         let is_sorted = self.blend_mode == Self::BLEND_MODE_TRANSLUCENT && !only_adds;
         let mesh_radius = |bounds: Aabb| vec3(bounds.position).abs().max(vec3(bounds.end()).abs()).length();
-        let radius = self.mesh.as_ref().map(|mesh| mesh_radius(mesh.get_aabb()) * self.mesh_scale as f32);
+        let (mesh, scale) = (self.mesh.as_ref().map(|mesh| mesh.get_aabb()), self.mesh_scale as f32);
+        let radius = mesh.map_or(std::f32::consts::FRAC_1_SQRT_2, |it| mesh_radius(it) * scale);
+        // A mesh whose middle is not its origin is stretched further to one side.
+        let height = mesh.map_or(1.0, |it| it.size.y.max(mesh_radius(it)));
         Settings {
             capacity: self.max_particles as u32,
             rate: self.emission_rate,
@@ -52,9 +59,29 @@ impl VfxParticleEmitter3D {
             air,
             flow,
             mesh_scale: self.mesh.is_some().then_some(self.mesh_scale as f32),
-            radius: radius.unwrap_or(std::f32::consts::FRAC_1_SQRT_2),
+            radius: radius * self.state.curves.most_size(),
+            inner_radius: mesh.map_or(BILLBOARD_CORE, |it| 0.5 * vec3(it.size).min_element() * scale),
+            stretch: (self.velocity_stretch as f32, height),
+            collision: self.collision(),
+            turbulence: (self.turbulence as f32, self.turbulence_size as f32),
+            push: 0.0,
+            reports: self.reports(),
             blend: if is_sorted { Blend::Sorted } else { Blend::AnyOrder },
         }
+    }
+
+    /// Samples those that have changed.
+    pub(super) fn curves(&mut self) -> Curves {
+        let within = |value: f32, most: f64| if value > 0.0 { value.min(most as f32) } else { 0.0 };
+        let sizes = self.size_curve.as_ref().map(|curve| {
+            let at = |share: f32| curve.sample(curve.get_min_domain().lerp(curve.get_max_domain(), share));
+            self.state.size_samples.get(curve, (), || Curves::sample(|share| within(at(share), LARGE)))
+        });
+        let colors = self.color_ramp.as_ref().map(|ramp| {
+            let at = |share| vec4(ramp.clone().sample(share)).map(|it| within(it, MAX_COLOR));
+            self.state.color_samples.get(ramp, (), || Curves::sample(at))
+        });
+        Curves { sizes, colors }
     }
 
     pub(super) fn rides_a_flow(&self) -> bool {

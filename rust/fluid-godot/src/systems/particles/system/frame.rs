@@ -13,7 +13,7 @@ use crate::base::lines_3d::edges;
 use crate::scene::cameras::Cameras;
 use crate::systems::particles::emitter::Showing;
 use crate::systems::particles::wire::Wire;
-use crate::systems::particles::{Batch, KERNELS};
+use crate::systems::particles::{Batch, KERNELS, WORLD_KERNELS};
 
 pub const NEEDS_DEVICE: &str =
     "shows no particles under the Compatibility renderer. Choose Forward+ or Mobile in the project settings.";
@@ -29,6 +29,8 @@ pub struct PlaybackState {
     pub outline: Option<Wire>,
     /// What `max_particles` was when it began to play.
     pub budget: i64,
+    /// The seconds that its first frame runs ahead.
+    head_start: f64,
 }
 
 /// What became of a system in a frame.
@@ -52,9 +54,16 @@ impl VfxParticleSystem3D {
     pub(super) fn begin(&mut self) {
         self.state.is_paused = false;
         if !std::mem::replace(&mut self.state.is_playing, true) {
-            self.state.budget = self.max_particles;
+            (self.state.budget, self.state.head_start) = (self.max_particles, self.preprocess);
             self.emitters().for_each(|mut emitter| emitter.bind_mut().rewind());
             self.enlist();
+        }
+    }
+
+    /// Starts it unless it plays, and leaves a pause as it is.
+    pub fn keep_playing(&mut self) {
+        if !self.state.is_playing {
+            self.begin();
         }
     }
 
@@ -80,13 +89,15 @@ impl VfxParticleSystem3D {
         let delta = if self.base().can_process() { self.base().get_process_delta_time() } else { 0.0 };
         let is_previewed = in_editor && self.run_preview(delta);
         // Its time stands still until it can be shown.
-        let delta = if KERNELS.are_ready() { delta } else { 0.0 };
-        let has_finished =
-            self.state.is_playing && self.advance(if self.state.is_paused { 0.0 } else { delta });
+        let waits = || self.emitters().any(|it| it.bind().meets_world()) && !WORLD_KERNELS.are_ready();
+        let is_ready = KERNELS.are_ready() && !(WORLD_KERNELS.are_warming_up() && waits());
+        let delta = if is_ready && !self.state.is_paused { delta } else { 0.0 };
+        let head_start = std::mem::take(&mut self.state.head_start);
+        let has_finished = self.state.is_playing && self.advance(delta + head_start);
         if has_finished {
             self.end();
         } else if self.state.is_playing {
-            self.show(scenario, batch, cameras);
+            self.show((scenario, delta as f32), batch, cameras);
         }
         self.state.is_listed = self.state.is_playing || in_editor;
         let is_busy = (self.state.is_playing || is_previewed) && !(in_editor && self.state.is_paused);
@@ -97,7 +108,10 @@ impl VfxParticleSystem3D {
     fn advance(&mut self, delta: f64) -> bool {
         let (mut has_emitters, mut is_over) = (false, true);
         self.state.bounds = None;
-        for mut emitter in self.emitters() {
+        let mut emitters = Vec::from_iter(self.emitters());
+        let firings = Vec::from_iter(emitters.iter_mut().filter_map(|it| it.bind_mut().take_events()));
+        firings.into_iter().for_each(|it| it.fire());
+        for emitter in &mut emitters {
             let mut emitter = emitter.bind_mut();
             let bounds = emitter.advance(delta);
             self.state.bounds = self.state.bounds.into_iter().chain(bounds).reduce(Bounds::with);
@@ -106,7 +120,7 @@ impl VfxParticleSystem3D {
         has_emitters && is_over && delta > 0.0
     }
 
-    fn show(&mut self, scenario: Rid, batch: &mut Batch, cameras: &mut Cameras) {
+    fn show(&mut self, (scenario, delta): (Rid, f32), batch: &mut Batch, cameras: &mut Cameras) {
         let bounds = self.custom_bounds().or(self.state.bounds);
         let is_visible = self.base().is_visible_in_tree();
         let is_outlined = is_visible && self.show_particle_bounds;
@@ -128,6 +142,7 @@ impl VfxParticleSystem3D {
             origin,
             custom_bounds: self.custom_bounds(),
             alpha: self.global_alpha as f32,
+            delta,
             rank: 0,
         };
         for mut emitter in self.emitters() {

@@ -12,7 +12,8 @@ use crate::base::properties::{Any, Each, FAR, checked_class};
 checked_class! {
     /// Plays its [VfxParticleEmitter3D] children as one effect: a fire, a fountain, an explosion.
     ///
-    /// The particles are simulated on the GPU and stay in world space when the system moves. They obey pause and
+    /// The particles are simulated on the GPU and stay in world space when the system moves, unless their emitter has
+    /// [member VfxParticleEmitter3D.local_coords]. They obey pause and
     /// [member Engine.time_scale]. They need the Forward+ or Mobile renderer: elsewhere nothing is drawn, but time
     /// passes and [signal finished] is emitted. In the editor it plays while it or one of its emitters is
     /// selected, or [member autoplay] is on.
@@ -25,7 +26,10 @@ checked_class! {
         /// change while the system plays.
         #[export(range = (1.0, 100000.0, 1.0, or_greater, exp))]
         max_particles: i64 = 10000 => 1..=1_000_000_000;
-        /// Multiplies the alpha of all its billboards. Tween it to fade the effect out.
+        /// The seconds that it runs ahead when it starts, so that a fire already burns.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
+        preprocess: f64 = 0.0 => 0.0..=fluid_sim::particles::MAX_LIFETIME;
+        /// Multiplies the alpha of all its particles. Tween it to fade the effect out.
         #[export(range = (0.0, 1.0, 0.01))]
         global_alpha: f64 = 1.0 => 0.0..=1.0;
 
@@ -46,7 +50,7 @@ checked_class! {
     state {
         /// Starts the editor's preview again.
         #[export_group(name = "Preview")]
-        #[export_tool_button(fn = Self::restart_preview, name = "Restart", icon = "Reload")]
+        #[export_tool_button(fn = Self::restart, name = "Restart", icon = "Reload")]
         preview_restart: PhantomVar<Callable>,
         /// Freezes the editor's preview, or lets it go on.
         #[export_tool_button(fn = Self::pause, name = "Pause or Resume", icon = "Pause")]
@@ -57,9 +61,16 @@ checked_class! {
 
     api {
         /// Starts all emitters from their beginning. If it already plays, this only ends a pause: call
-        /// [method stop] first to replay a burst.
+        /// [method restart] to replay a burst.
         #[func]
         fn play(&mut self) {
+            self.begin();
+        }
+
+        /// Removes all particles, and starts all emitters from their beginning.
+        #[func]
+        fn restart(&mut self) {
+            self.end();
             self.begin();
         }
 

@@ -46,11 +46,6 @@ impl VfxParticleSystem3D {
         bounds.into_iter().map(aabb).flat_map(edges).collect()
     }
 
-    pub(super) fn restart_preview(&mut self) {
-        self.end();
-        self.begin();
-    }
-
     pub(super) fn end_preview(&mut self) {
         self.end();
         self.preview = Preview::default();

@@ -74,8 +74,11 @@ checked_class! {
         #[export(color_no_alpha)]
         color: Color = Color::WHITE => Each(0.0..=1.0);
 
-        /// It acts on the volumes that have one of these layers in their `collision_layer`.
+        /// Which volumes it feeds. With Siblings, a torch does not also burn in an explosion that it stands in.
         #[export_group(name = "Collision")]
+        #[export(enum = (Siblings, Layers))]
+        reach: i64 = Self::REACH_LAYERS => Choices(2);
+        /// It acts on the volumes that have one of these layers in their `collision_layer`.
         #[export(flags_3d_physics)]
         collision_mask: i64 = 1 => LAYERS;
     }
@@ -89,6 +92,12 @@ checked_class! {
     }
 
     api {
+        /// It only feeds a volume that is its parent or its sibling.
+        #[constant]
+        const REACH_SIBLINGS: i64 = 0;
+        /// It feeds every volume that it overlaps, in any scene.
+        #[constant]
+        const REACH_LAYERS: i64 = 1;
         /// Starts again, for a whole [member duration].
         #[func]
         fn restart(&mut self) {
@@ -195,6 +204,7 @@ impl FluidVolumeEmitter3D {
             node: node.instance_id(),
             scenario: node.get_world_3d()?.get_scenario(),
             mask: self.collision_mask,
+            home: node.get_parent().filter(|_| self.reach == Self::REACH_SIBLINGS).map(|it| it.instance_id()),
             emitter,
             reach: (0.5 * (low + high), 0.5 * (high - low - 4.0).length()),
             duration: self.duration as f32,

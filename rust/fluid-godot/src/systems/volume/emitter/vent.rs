@@ -17,8 +17,10 @@ const JUMP: f32 = 0.6;
 /// An emitter that emits, in one frame and in global metres.
 pub struct Vent {
     pub(super) node: InstanceId,
-    pub scenario: Rid,
-    pub mask: i64,
+    pub(super) scenario: Rid,
+    pub(super) mask: i64,
+    /// Its parent, if it only feeds that or its siblings.
+    pub(super) home: Option<InstanceId>,
     pub(super) emitter: Emitter,
     /// The sphere around it.
     pub(super) reach: (Vec3, f32),
@@ -43,6 +45,13 @@ impl Visit {
 }
 
 impl Vent {
+    pub fn reaches(&self, volume: &Gd<Node>, scenario: Rid, layers: i64) -> bool {
+        let is_home = |home| {
+            volume.instance_id() == home || volume.get_parent().is_some_and(|it| it.instance_id() == home)
+        };
+        self.scenario == scenario && self.mask & layers != 0 && self.home.is_none_or(is_home)
+    }
+
     /// What it does in the next `delta` seconds to a grid that has just scrolled by `shift`.
     pub fn emit(
         &self,

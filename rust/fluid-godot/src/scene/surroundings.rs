@@ -1,4 +1,4 @@
-//! Turns the scene's lights and its Environment into the light around a volume.
+//! Turns the scene's lights and its Environment into the light around smoke or rain, which we light ourselves.
 
 use fluid_sim::volume::{Lamp, Lighting};
 use glam::Vec3;
@@ -72,7 +72,7 @@ impl Surroundings {
         Self { suns, lamps, ambient, sky }
     }
 
-    /// For a volume on the render `layers`. It takes the brightest sun.
+    /// For something on the render `layers`. It takes the brightest sun.
     pub fn lighting(&self, layers: u32) -> Lighting {
         let reaching = |all: &[(u32, Lamp)]| {
             all.iter().filter(|it| it.0 & layers != 0).map(|it| it.1).collect::<Vec<_>>()
