@@ -69,7 +69,9 @@ func _ready() -> void:
 	FluidBufferPool.prewarm_from_scene(Load.EFFECT, 1)
 	await _meter.wait(_meter.frames)
 
-	var report: Dictionary = {"gpu": RenderingServer.get_video_adapter_name(), "cpu": OS.get_processor_name()}
+	var report: Dictionary = {
+		"gpu": RenderingServer.get_video_adapter_name(), "cpu": OS.get_processor_name()
+	}
 	print("%s, %s. Times in microseconds." % [report.gpu, report.cpu])
 	if _is_wanted("cast"):
 		report["cast"] = await _measure_casts()

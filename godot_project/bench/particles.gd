@@ -51,7 +51,9 @@ func measure(meter: Meter, options: Dictionary[String, String]) -> Dictionary:
 			particles.free()
 		for title: String in ["boxes", "triangles"]:
 			var bouncing: Node3D = _bouncing(count.to_int(), title == "triangles")
-			results["%s, among %s" % [count, title]] = await _measure_case("opaque, among " + title, bouncing)
+			results["%s, among %s" % [count, title]] = await _measure_case(
+				"opaque, among " + title, bouncing
+			)
 			bouncing.free()
 	camera.free()
 	return results
@@ -107,7 +109,9 @@ func _timestamps(frames: int) -> Dictionary:
 			var began: int = device.get_captured_timestamp_cpu_time(at[BEGIN])
 			samples.cpu_usec.append(device.get_captured_timestamp_cpu_time(last) - began)
 		if at.has("vfx_particles:end"):
-			samples.compute_usec.append(_between(device, at["vfx_particles:begin"], at["vfx_particles:end"]))
+			samples.compute_usec.append(
+				_between(device, at["vfx_particles:begin"], at["vfx_particles:end"])
+			)
 	FluidProfiler.set_timestamps(FluidProfiler.TIMESTAMPS_OFF)
 	RenderingServer.viewport_set_measure_render_time(viewport, false)
 	var medians: Dictionary = {}

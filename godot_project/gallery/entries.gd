@@ -5,6 +5,7 @@ const ALL: Array[Array] = [
 	["res://painting/painting.tscn", "Painting", "A bare canvas for the mouse or your fingers"],
 	["res://game_scene.tscn", "Sample game", "A fox with eleven spells"],
 	["res://examples/dungeon/dungeon.tscn", "Dungeon", "Pixel-art mist, and poison that stains and burns"],
+	["res://examples/glade/glade.tscn", "Glade", "A walk through a pond, mist and rain"],
 	["res://examples/presets/presets.tscn", "Presets", "Eleven looks, ready to apply"],
 	["res://examples/campfire/campfire.tscn", "2D campfire", "Fuel that burns in turbulent air"],
 	["res://examples/explosion/explosion.tscn", "2D explosion", "A fireball that billows and leaves soot"],
@@ -28,6 +29,12 @@ const ALL: Array[Array] = [
 		"Burning fuel, and a sensor that feels it"
 	],
 	["res://examples/smoke_3d/dry_ice.tscn", "Dry ice", "Heavy fog wells out of a pot"],
+	["res://examples/ripples/pond.tscn", "Pond", "Ripples, wakes and crates that float"],
+	["res://examples/ripples/river.tscn", "River", "A current carries mud and foam"],
+	["res://examples/ripples/lake.tscn", "Lake", "Waves around a walker, on 4 km of water"],
+	["res://examples/ripples/mist.tscn", "Ground fog", "Knee-deep mist that a walker parts"],
+	["res://examples/particles_3d/sparks.tscn", "Sparks", "Particles that stretch, bounce and chip"],
+	["res://examples/weather/shelter.tscn", "Shelter", "Rain and snow that stay outside"],
 	["res://examples/weather/weather.tscn", "Weather", "Rain and snow under a flying camera"],
 	[
 		"res://examples/liquid/dam_break.tscn",
@@ -54,7 +61,7 @@ const ALL: Array[Array] = [
 	["res://examples/haze/haze.tscn", "Heat haze", "A fire's heat bends the wall behind it"],
 	["res://examples/grass/grass.tscn", "Grass", "A meadow's shader sways with the flow"],
 	["res://examples/particles/particles.tscn", "2D particles", "Godot's own particles ride the flow"],
-	["res://examples/surface_3d/surface_3d.tscn", "3D surface", "Ink swirls on the water of a basin"],
+	["res://examples/surface_3d/surface_3d.tscn", "Ink in 3D", "Ink swirls on the water of a basin"],
 	["res://examples/baking/baking.tscn", "Baking", "A live flame beside its flipbook"],
 ]
 

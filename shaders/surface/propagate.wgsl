@@ -1,5 +1,6 @@
 // One step of the linear shallow-water equations on a staggered grid. Slopes are smoothed across themselves, which
-// gives the nine-point Laplacian whose rings stay round. The margin is a perfectly matched layer (Bérenger 1994).
+// gives the nine-point Laplacian whose rings stay round. They are those of a sharpened height, which
+// makes the speed right to the fourth order. The margin is a perfectly matched layer (Bérenger 1994).
 
 import package::surface::lib::grid::{SPONGE, TILE, height_in, index_of, sheet, water_in, water_out, wetness_of};
 
@@ -7,9 +8,10 @@ import package::surface::lib::grid::{SPONGE, TILE, height_in, index_of, sheet, w
 const ABSORPTION: f32 = 0.9;
 // The diffusion of the height for each such cell. It calms the shortest waves, which the grid gets wrong.
 const SMOOTHING: f32 = 0.012;
-const WINDOW: i32 = TILE + 2;
+const WINDOW: i32 = TILE + 4;
 
-// The height and the wetness.
+// The height and the wetness, as they are and then sharpened.
+var<workgroup> plain: array<vec2f, WINDOW * WINDOW>;
 var<workgroup> window: array<vec2f, WINDOW * WINDOW>;
 
 // The rise from a place of the window to the next along `across`, if both are wet, and whether they are.
@@ -39,10 +41,16 @@ fn next_flow(flow: vec2f, x: vec2f, z: vec2f, corner: vec2i) -> vec2f {
 @compute @workgroup_size(TILE, TILE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: vec3u,
     @builtin(local_invocation_index) thread: u32) {
-    let corner = TILE * vec2i(tile.xy) - 1;
+    let corner = TILE * vec2i(tile.xy) - 2;
     for (var n = i32(thread); n < WINDOW * WINDOW; n += TILE * TILE) {
         let loaded = corner + vec2i(n % WINDOW, n / WINDOW);
-        window[n] = vec2f(height_in(loaded), wetness_of(loaded));
+        plain[n] = vec2f(height_in(loaded), wetness_of(loaded));
+    }
+    workgroupBarrier();
+    for (var n = i32(thread) + WINDOW; n < WINDOW * (WINDOW - 1); n += TILE * TILE) {
+        let around = transpose(mat4x2f(plain[n - 1], plain[n + 1], plain[n - WINDOW], plain[n + WINDOW]));
+        let bend = dot(around[0] - plain[n].x, around[1]);
+        window[n] = plain[n] - vec2f(bend * (1.0 - sheet.courant * sheet.courant) / 12.0, 0.0);
     }
     workgroupBarrier();
 

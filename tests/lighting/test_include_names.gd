@@ -5,9 +5,7 @@ const ADDON := "res://addons/fluid_fx"
 ## Their uniforms are the ready materials' parameters, which saved materials name.
 const PARAMETERS := "res://addons/fluid_fx/materials/"
 const TYPES := "void|bool|u?int|float|[biu]?vec[234]|mat[234]|sampler\\w+"
-const KEYWORDS := (
-	"const|uniform|instance|varying|flat|struct|in|out|inout|if|else|for|while|return|true|false"
-)
+const KEYWORDS := "const|uniform|instance|varying|flat|struct|in|out|inout|if|else|for|while|return|true|false"
 const HINTS := "source_color|(hint|filter|repeat)_\\w+"
 ## Comments, paths, the inspector's groups, the words of directives, and the stages that Godot calls.
 const UNNAMED := '//.*|/\\*[\\s\\S]*?\\*/|".*"|group_uniforms.*|#\\w+|void (vertex|fragment|light)\\('
@@ -29,11 +27,12 @@ void fragment() {
 
 func test_every_name_in_an_include_has_the_prefix() -> void:
 	var includes := _includes(ADDON)
+	var parameters := _parameters()
 	check_greater(includes.size(), 10, "the includes are found")
 	for path: String in includes:
 		var unprefixed := _names(path).filter(func(word: String) -> bool: return _stem(word) == word)
 		if path.begins_with(PARAMETERS):
-			unprefixed = unprefixed.filter(func(word: String) -> bool: return word not in _parameters())
+			unprefixed = unprefixed.filter(func(word: String) -> bool: return word not in parameters)
 		check_eq(unprefixed, [], path)
 
 

@@ -15,9 +15,13 @@ class Tap:
 func test_each_moves_by_its_own_way_while_others_die() -> void:
 	var tap := Tap.new()
 	camera.compositor = Rig.configure(Compositor.new(), {"compositor_effects": [tap]})
-	for mode: Dictionary in [{"use_taa": true}, {"use_taa": false, "scaling_3d_mode": Viewport.SCALING_3D_MODE_FSR2}]:
+	for mode: Dictionary in [
+		{"use_taa": true}, {"use_taa": false, "scaling_3d_mode": Viewport.SCALING_3D_MODE_FSR2}
+	]:
 		for mesh: Mesh in [null, BoxMesh.new()]:
-			var settings := {"mesh": mesh, "blend_mode": 0, "looping": true, "emission_rate": 0.0, "max_particles": 1500}
+			var settings := {
+				"mesh": mesh, "blend_mode": 0, "looping": true, "emission_rate": 0.0, "max_particles": 1500
+			}
 			play(speck(1.0, Color.WHITE, settings.merged({"lifetime": Vector2(0.04, 0.04)})))
 			emitter.emit_burst(600)
 			await frames(1)
@@ -27,8 +31,15 @@ func test_each_moves_by_its_own_way_while_others_die() -> void:
 			for _frame: int in 2:
 				system.position.z += 0.5
 				await frames(3)
-				var pixel := pixel_of(Vector2(emitter.get_particle_positions()[0].x, emitter.get_particle_positions()[0].y))
-				check_near(await _read(tap.velocity, pixel), Vector2(-6, 3) / 60.0 / 4.0, 0.002, "%s with %s" % [mesh, mode])
+				var pixel := pixel_of(
+					Vector2(emitter.get_particle_positions()[0].x, emitter.get_particle_positions()[0].y)
+				)
+				check_near(
+					await _read(tap.velocity, pixel),
+					Vector2(-6, 3) / 60.0 / 4.0,
+					0.002,
+					"%s with %s" % [mesh, mode]
+				)
 				system.pause()
 			system.free()
 
@@ -37,7 +48,9 @@ func test_each_moves_by_its_own_way_while_others_die() -> void:
 func _read(velocity: RID, pixel: Vector2i) -> Vector2:
 	system.pause()
 	view.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	var copy: SubViewport = Rig.configure(SubViewport.new(), {"size": view.size, "use_hdr_2d": true, "render_target_update_mode": 1})
+	var copy: SubViewport = Rig.configure(
+		SubViewport.new(), {"size": view.size, "use_hdr_2d": true, "render_target_update_mode": 1}
+	)
 	var texture: Texture2DRD = Rig.configure(Texture2DRD.new(), {"texture_rd_rid": velocity})
 	copy.add_child(Rig.configure(Sprite2D.new(), {"texture": texture, "centered": false}))
 	add_child(copy)

@@ -60,7 +60,10 @@ func test_local_particles_go_with_the_emitter_and_still_fall_down() -> void:
 		play(burst(1, launched(Vector3(4, 0, 0), {"local_coords": true, "mesh": mesh})))
 		await frames(15)
 		system.pause()
-		Rig.configure(system, {"position": Vector3(0, 0, 500), "rotation": Vector3(0, 0, PI / 2), "scale": Vector3(-2, 2, 2)})
+		Rig.configure(
+			system,
+			{"position": Vector3(0, 0, 500), "rotation": Vector3(0, 0, PI / 2), "scale": Vector3(-2, 2, 2)}
+		)
 		await frames(1)
 		check_near(emitter.get_particle_positions()[0], Vector3(0, -1, 500), 0.01)
 		check(system.get_world_bounding_box().has_point(emitter.get_particle_positions()[0]))

@@ -19,22 +19,17 @@ const ELSEWHERE := {
 	"FluidBrushNode.target_node_include_hidden":
 	"capture/test_node_capture.gd::test_polygons_lines_and_labels_follow_their_changes_at_once",
 	"FluidBrushNode.target_node_respect_clip": "capture/test_same_frame.gd::test_an_ancestor_clips",
-	"FluidSurface3D.ignore_time_scale":
-	"surface/test_waves.gd::test_it_fades_by_its_clock",
-	"FluidSurface3D.off_screen_mode":
-	"surface/test_waves.gd::test_it_fades_by_its_clock",
-	"FluidSurface3D.max_fps":
-	"surface/test_waves.gd::test_max_fps_leaves_frames_out",
+	"FluidSurface3D.ignore_time_scale": "surface/test_waves.gd::test_it_fades_by_its_clock",
+	"FluidSurface3D.off_screen_mode": "surface/test_waves.gd::test_it_fades_by_its_clock",
+	"FluidSurface3D.max_fps": "surface/test_waves.gd::test_max_fps_leaves_frames_out",
 	"FluidSurface3D.detect_bodies":
 	"surface/test_waves.gd::test_what_moves_through_it_makes_a_wake_and_what_jumps_makes_none",
 	"FluidSurface3D.density":
 	"surface/test_waves.gd::test_bodies_float_by_their_mass_bob_on_waves_and_drift",
-	"FluidSurface3D.collision_layer":
-	"surface/test_waves.gd::test_particles_ring_it_and_are_gone",
+	"FluidSurface3D.collision_layer": "surface/test_waves.gd::test_particles_ring_it_and_are_gone",
 	"FluidSurface3D.field_materials":
 	"surface/test_drawing.gd::test_a_current_carries_ink_round_a_rock_and_a_wake_leaves_foam",
-	"FluidVolumeEmitter3D.reach":
-	"volume/test_air.gd::test_an_emitter_can_keep_to_its_own_volume",
+	"FluidVolumeEmitter3D.reach": "volume/test_air.gd::test_an_emitter_can_keep_to_its_own_volume",
 	"VfxParticleEmitter3D.bounce":
 	"particles/test_collision.gd::test_it_bounces_as_high_as_it_should_and_comes_to_rest_at_any_frame_rate",
 	"VfxParticleEmitter3D.collision_mode":
@@ -57,14 +52,12 @@ const ELSEWHERE := {
 	"particles/test_shaping.gd::test_curves_multiply_its_size_and_colour_and_follow_their_changes",
 	"VfxParticleEmitter3D.soft_distance":
 	"particles/test_shaping.gd::test_a_soft_one_fades_before_what_is_behind_it",
-	"VfxParticleEmitter3D.lit":
-	"particles/test_shaping.gd::test_a_lit_one_takes_the_light_from_its_side",
+	"VfxParticleEmitter3D.lit": "particles/test_shaping.gd::test_a_lit_one_takes_the_light_from_its_side",
 	"VfxParticleEmitter3D.local_coords":
 	"particles/test_starting.gd::test_local_particles_go_with_the_emitter_and_still_fall_down",
 	"VfxWeather.roof_layers":
 	"weather/test_world.gd::test_a_roof_keeps_it_out_and_it_is_seen_through_the_door",
-	"VfxWeather.layers":
-	"weather/test_world.gd::test_a_roof_keeps_it_out_and_it_is_seen_through_the_door",
+	"VfxWeather.layers": "weather/test_world.gd::test_a_roof_keeps_it_out_and_it_is_seen_through_the_door",
 	"VfxWeather.wind_heading":
 	"weather/test_world.gd::test_the_ground_is_wet_or_snowy_where_the_wind_takes_it",
 	"VfxWeather.roof_update_interval":

@@ -268,9 +268,14 @@ func _fluid_surface_3d() -> void:
 	var camera := _camera()
 	camera.look_at_from_position(Vector3(0, 2.5, 2.5), Vector3.ZERO)
 	Rig.configure(camera.environment, {"ambient_light_source": 2, "ambient_light_color": Color.WHITE})
-	subject = _add(FluidSurface3D.new(), {"size": Vector2(2, 2), "resolution": 16, "seed": 1, "wave_speed": 4.0})
+	subject = _add(
+		FluidSurface3D.new(), {"size": Vector2(2, 2), "resolution": 16, "seed": 1, "wave_speed": 4.0}
+	)
 	var stripes := Rig.texture(Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(uv.x, uv.y, 1))
-	_add(Sprite3D.new(), {"texture": stripes, "pixel_size": 0.6, "position": Vector3(0, -0.7, 0), "axis": 1, "alpha_cut": 1})
+	_add(
+		Sprite3D.new(),
+		{"texture": stripes, "pixel_size": 0.6, "position": Vector3(0, -0.7, 0), "axis": 1, "alpha_cut": 1}
+	)
 	var legs := _add(FluidObstacle3D.new(), {"name": "Legs", "position": Vector3(-0.6, 0, 0)})
 	_add(CollisionShape3D.new(), {"shape": SphereShape3D.new(), "scale": 0.5 * Vector3.ONE}, legs)
 	start = func() -> void:

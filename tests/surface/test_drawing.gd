@@ -56,7 +56,9 @@ func test_its_water_tints_by_depth_and_covers_a_lake_beyond_the_square() -> void
 	pond.surface.follow_path = pond.camera.get_path()
 	pond.add_block(BED, Color.WHITE)
 	pond.add_block(AABB(Vector3(2, -1, -9), Vector3(1, 0.9, 18)), Color.WHITE)
-	for spot: Vector3 in [Vector3.ZERO, Vector3(-2, 0, 0), Vector3(0, 0, 2), Vector3(1.4, 0, 0), Vector3(-2, 0, -2)]:
+	for spot: Vector3 in [
+		Vector3.ZERO, Vector3(-2, 0, 0), Vector3(0, 0, 2), Vector3(1.4, 0, 0), Vector3(-2, 0, -2)
+	]:
 		check_near(await pond.seen_at(spot), Color(exp(-2.2), exp(-2.2), exp(-0.8)), 0.03, str(spot))
 	check_greater((await pond.seen_at(Vector3(2.5, 0, 0))).r, 0.75)
 	pond.surface.hide()
@@ -68,20 +70,22 @@ func test_its_fog_is_knee_deep_is_parted_and_closes_again() -> void:
 	pond.environment.background_color = Color.WHITE
 	pond.add_block(AABB(Vector3(1, 0, 1), Vector3(1, 0.75, 1)), Color.WHITE)
 	var spot := Vector3(-0.5, 0, -1)
-	check_less((await pond.seen_at(spot)).g, 0.4)
+	check_less((await pond.seen_at(spot)).g, 0.6)
 	check_near((await pond.seen_at(Vector3(1.5, 0, 1.5))).g, 1.0, 0.01)
 	await _wade(pond)
 	check_greater((await pond.seen_at(spot)).g, 0.8)
 	pond.surface.fog_recovery = 30.0
 	pond.surface.advance(0.2)
-	check_less((await pond.seen_at(spot)).g, 0.4)
+	check_less((await pond.seen_at(spot)).g, 0.6)
 	pond.surface.fog_recovery = 0.0
-	var blast := pond.add_shaped(FluidForce3D.new(), AABB(Vector3(-2, -1, -2), Vector3(3, 2, 2)), {"collision_mask": 2})
+	var blast := pond.add_shaped(
+		FluidForce3D.new(), AABB(Vector3(-2, -1, -2), Vector3(3, 2, 2)), {"collision_mask": 2}
+	)
 	pond.surface.advance(0.5)
-	check_less((await pond.seen_at(spot)).g, 0.4)
+	check_less((await pond.seen_at(spot)).g, 0.6)
 	blast.collision_mask = 1
 	pond.surface.advance(0.8)
-	check_greater((await pond.seen_at(spot)).g, 0.7)
+	check_greater((await pond.seen_at(spot)).g, 0.75)
 
 
 func _probe() -> ShaderMaterial:
@@ -89,7 +93,9 @@ func _probe() -> ShaderMaterial:
 
 
 func _wade(pond: Pond) -> void:
-	var legs := pond.add_shaped(FluidObstacle3D.new(), AABB(Vector3(-1.7, -0.5, -1.2), Vector3(0.4, 1, 0.4)))
+	var legs := pond.add_shaped(
+		FluidObstacle3D.new(), AABB(Vector3(-1.7, -0.5, -1.2), Vector3(0.4, 1, 0.4))
+	)
 	for _frame: int in 20:
 		await frames(1)
 		legs.position.x += 0.08

@@ -15,7 +15,10 @@ func test_a_ring_spreads_fades_and_then_costs_nothing() -> void:
 	await frames(3)
 	check_between(pond.surface.get_height_at(Vector3.ZERO), 1.5, 1.75)
 	await frames(27)
-	check_greater(pond.swell(Vector3(1.3, 0, 0), Vector3(1.7, 0, 0)), 5.0 * pond.swell(Vector3.ZERO, Vector3.RIGHT * 0.4))
+	check_greater(
+		pond.swell(Vector3(1.3, 0, 0), Vector3(1.7, 0, 0)),
+		5.0 * pond.swell(Vector3.ZERO, Vector3.RIGHT * 0.4)
+	)
 	await frames(50)
 	check(pond.surface.is_sleeping())
 	check_eq([FluidProfiler.get_dispatch_count(), pond.swell(EAST[0], EAST[1])], [0, 0.0])
@@ -31,7 +34,9 @@ func test_banks_of_every_form_hold_it_and_the_ground_under_a_puddle_is_none() ->
 		if kind in ["box", "masked"]:
 			pond.add_shaped(FluidObstacle3D.new(), wall, {"collision_layer": 1 if kind == "box" else 2})
 		elif kind in ["mesh", "ground"]:
-			var block := pond.add_block(wall if kind == "mesh" else AABB(Vector3(-9, -1.01, -9), Vector3(18, 1, 18)), Color.RED)
+			var block := pond.add_block(
+				wall if kind == "mesh" else AABB(Vector3(-9, -1.01, -9), Vector3(18, 1, 18)), Color.RED
+			)
 			pond.add(FluidObstacle3D.new(), {"source_path": ^".."}, block)
 		elif kind == "heights":
 			var placed := {"position": Vector3.RIGHT, "scale": Vector3(0.4, 1, 18)}
@@ -51,7 +56,9 @@ func test_what_moves_through_it_makes_a_wake_and_what_jumps_makes_none() -> void
 	var movers := {}
 	for kind: String in cases:
 		ponds[kind] = Pond.new(self, {"detect_bodies": kind != "undetected", "foam": 0.0})
-		var node: Node3D = CharacterBody3D.new() if kind in ["character", "undetected"] else FluidObstacle3D.new()
+		var node: Node3D = (
+			CharacterBody3D.new() if kind in ["character", "undetected"] else FluidObstacle3D.new()
+		)
 		movers[kind] = ponds[kind].add_shaped(node, region)
 	movers.above.position.y = 0.6
 	await frames(3)
@@ -147,7 +154,12 @@ func test_it_fades_by_its_clock() -> void:
 	await frames(4)
 	for index: int in ponds.size():
 		var surface: FluidSurface3D = ponds[index].surface
-		check_near(surface.get_height_at(surface.position), exp(-0.5 * cases.values()[index]), 0.045, str(cases.keys()[index]))
+		check_near(
+			surface.get_height_at(surface.position),
+			exp(-0.5 * cases.values()[index]),
+			0.045,
+			str(cases.keys()[index])
+		)
 
 
 func test_max_fps_leaves_frames_out() -> void:
@@ -165,7 +177,6 @@ func test_a_state_of_another_run_goes_on_alike_at_any_resolution() -> void:
 	ponds[0].surface.ripple(Vector3.ZERO, 0.5, 0.3)
 	ponds[0].surface.add_ink(Vector3.ZERO, 0.5, Color.RED)
 	ponds[0].surface.advance(0.2)
-	if not FileAccess.file_exists(STATE): FileAccess.open(STATE, FileAccess.WRITE).store_buffer(ponds[0].surface.get_state().data)
 	var state: FluidState = Rig.configure(FluidState.new(), {"data": FileAccess.get_file_as_bytes(STATE)})
 	for pond: Pond in ponds.slice(1):
 		check_eq(pond.surface.set_state(state), OK)
@@ -181,9 +192,13 @@ func test_a_state_of_another_run_goes_on_alike_at_any_resolution() -> void:
 func test_bad_input_gives_one_message_and_loses_nothing() -> void:
 	var pond := Pond.new(self, {"wave_speed": 0.0})
 	pond.surface.ripple(Vector3.ZERO, 2.0, -1.0)
-	for text: String in ["resolution cannot be 4096", "ripple()'s radius", "ripple()'s position", "is damaged"]:
+	for text: String in [
+		"resolution cannot be 4096", "ripple()'s radius", "ripple()'s position", "is damaged"
+	]:
 		expect_message(text)
-	for text: String in ["add_ink()'s color", "get_height_at()'s position", "follow_path is", "meets over 256"]:
+	for text: String in [
+		"add_ink()'s color", "get_height_at()'s position", "follow_path is", "meets over 256"
+	]:
 		expect_message(text)
 	pond.surface.resolution = 4096
 	pond.surface.ripple(Vector3.ZERO, -1.0, 1.0)
@@ -192,7 +207,7 @@ func test_bad_input_gives_one_message_and_loses_nothing() -> void:
 	check_eq(pond.surface.get_height_at(Vector3.INF), 0.0)
 	pond.surface.follow_path = ^"Nobody"
 	for _index: int in 5000:
-		pond.surface.ripple(Vector3(3, 0, 3), 0.0, 100.0)
+		pond.surface.ripple(Vector3(3, 0, 3), 0.01, 100.0)
 	await frames(2)
 	var cut := pond.surface.get_state()
 	cut.data = cut.data.slice(0, -30)

@@ -33,8 +33,6 @@ func test_opaque_things_cut_it_at_their_depth_without_a_halo() -> void:
 	Rig.configure(room.camera, {"projection": Camera3D.PROJECTION_ORTHOGONAL, "size": 1.6})
 	var modes := [{}, {"msaa_3d": Viewport.MSAA_4X}, {"msaa_3d": 0, "scaling_3d_scale": 2.0}]
 	if RenderingServer.get_current_rendering_method() == "forward_plus":
-		# Godot's own TAA copies its motion vectors with a shader for another format.
-		allow_messages("Format operand Rgba16f")
 		modes.append({"scaling_3d_scale": 1.0, "use_taa": true})
 	for mode: Dictionary in modes:
 		Rig.configure(room, mode)

@@ -64,7 +64,9 @@ func test_the_material_plays_under_compatibility() -> void:
 		var arguments := ["--path", ProjectSettings.globalize_path("res://"), "--audio-driver", "Dummy"]
 		arguments += ["--rendering-method", "gl_compatibility", "-s", "res://volume/play_flipbook.gd"]
 		var output := []
-		OS.execute(OS.get_executable_path(), arguments + ["--", FOLDER + "/puff_material.tres"], output, true)
+		OS.execute(
+			OS.get_executable_path(), arguments + ["--", FOLDER + "/puff_material.tres"], output, true
+		)
 		check("seen 0 1" in output[0] and "ERROR" not in output[0], output[0])
 	OS.set_environment("FLUID_FX_TEST_PLAN", plan)
 

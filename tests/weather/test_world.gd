@@ -54,7 +54,9 @@ func test_it_stays_in_the_world_and_takes_its_light() -> void:
 	check((await room.picture()).get_data() == before.get_data())
 	room.environment.ambient_light_energy = 0.0
 	check_eq(_light(await room.picture()), 0.0)
-	var sky: Sky = Rig.configure(Sky.new(), {"sky_material": ProceduralSkyMaterial.new(), "radiance_size": 0})
+	var sky: Sky = Rig.configure(
+		Sky.new(), {"sky_material": ProceduralSkyMaterial.new(), "radiance_size": 0}
+	)
 	var placed := {"position": Vector3(0, 1.5, -2)}
 	for light: Light3D in [DirectionalLight3D.new(), OmniLight3D.new(), SpotLight3D.new()]:
 		room.add(light, placed)
@@ -65,12 +67,14 @@ func test_it_stays_in_the_world_and_takes_its_light() -> void:
 
 
 func test_the_ground_is_wet_or_snowy_where_the_wind_takes_it() -> void:
-	var material: Material = Rig.configure(ShaderMaterial.new(), {"shader": Rig.configure(Shader.new(), {"code": GROUND})})
+	var material: Material = Rig.configure(
+		ShaderMaterial.new(), {"shader": Rig.configure(Shader.new(), {"code": GROUND})}
+	)
 	room.add_block(AABB(Vector3(-9, -1, -9), Vector3(18, 1, 18)), Color.WHITE).material_override = material
 	var roof := room.add_block(AABB(Vector3(-1, 2, -1), Vector3(2, 0.05, 2)), Color.WHITE)
 	room.camera.look_at_from_position(Vector3(0, 1.9, 0), Vector3.ZERO, Vector3.FORWARD)
 	room.camera.set_orthogonal(8.0, 0.05, 20.0)
-	var dry := (await _ground(Vector3.ZERO))
+	var dry := await _ground(Vector3.ZERO)
 	Rig.configure(weather, {"intensity": 0.0, "ground_cover": 1.0, "ground_materials": [material]})
 	check_near(await _ground(Vector3(0.6, 0, 0.6)), dry, 0.01)
 	check_less(await _ground(Vector3(1.4, 0, 0)), 0.6 * dry)
@@ -99,14 +103,19 @@ func test_drops_splash_where_they_land() -> void:
 func test_rain_rings_a_pond_but_not_under_a_roof() -> void:
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
 		expect_message("FluidSurface3D lies flat and still")
-	var water := {"size": Vector2(8, 8), "resolution": 48, "wave_speed": 0.0, "damping": 0.0, "visible": false}
+	var water := {
+		"size": Vector2(8, 8), "resolution": 48, "wave_speed": 0.0, "damping": 0.0, "visible": false
+	}
 	var surface: FluidSurface3D = room.add(FluidSurface3D.new(), water)
 	room.add_block(AABB(Vector3(-9, 3, -9), Vector3(10, 0.1, 18)), Color.BLACK)
 	await frames(30)
 	var stirred := [0.0, 0.0]
 	for index: int in 400:
 		for side: int in 2:
-			var spot := Vector3(2.0 + 0.1 * (index % 20), 0, 0.4 * floorf(index / 20.0) - 4.0) * Vector3(2 * side - 1, 1, 1)
+			var spot := (
+				Vector3(2.0 + 0.1 * (index % 20), 0, 0.4 * floorf(index / 20.0) - 4.0)
+				* Vector3(2 * side - 1, 1, 1)
+			)
 			stirred[side] += absf(surface.get_height_at(spot))
 	check_eq([stirred[0] > 0.0, stirred[1] > 0.01], [false, not surface.is_sleeping()])
 	check_eq(surface.is_sleeping(), RenderingServer.get_current_rendering_method() == "gl_compatibility")

@@ -22,5 +22,8 @@ void fragment() {
 	ALBEDO = mix(earth * (0.6 + 0.35 * pebbles + 0.2 * grain), grass * (0.55 + 0.7 * patches) * (0.75 + 0.5 * grain), green);
 	ALBEDO *= mix(0.65, 1.0, smoothstep(0.02, 0.07, world.y));
 	ROUGHNESS = 0.95;
-	FLUID_WEATHER;
+	// The weather knows nothing of the water, which is transparent.
+	if (world.y > 0.0) {
+		FLUID_WEATHER;
+	}
 }

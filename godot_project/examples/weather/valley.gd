@@ -27,7 +27,9 @@ func _ready() -> void:
 	_surface.set_smooth_group(-1)
 	_add_land()
 	for _pine: int in PINES:
-		var spot: Vector2 = Vector2.from_angle(_random.randf() * TAU) * (11.0 + 230.0 * _random.randf() ** 1.5)
+		var spot: Vector2 = (
+			Vector2.from_angle(_random.randf() * TAU) * (11.0 + 230.0 * _random.randf() ** 1.5)
+		)
 		# The camera flies to and fro over the clearing before the cabin.
 		if absf(spot.angle_to(Vector2(0.7, 0.7))) > 0.7 or spot.length() > 140.0:
 			_add_pine(_ground(spot), _random.randf_range(5.0, 10.0))

@@ -103,6 +103,10 @@ fn roam(particle: ptr<function, Particle>, start: vec3f, size: f32, time: f32) -
                 return false;
             }
             leg = rebound(leg, hit);
+            // Friction holds it.
+            if all(leg.way == vec3f(0.0)) {
+                break;
+            }
         }
         particle.velocity = leg.velocities[1];
     }

@@ -12,7 +12,7 @@ use crate::space::{Field, FieldMode};
 pub(super) const PIXELS_PER_METRE: f32 = 100.0;
 /// The flow has about so many cells along its longest side, and a quarter to a half of the ink's.
 const FLOW_SIDE: f32 = 140.0;
-/// In metres per second: a body makes no foam below the first, and all of it at the second.
+/// In metres per second: a body leaves no trace below the first, and its whole one at the second.
 const FOAMING: [f32; 2] = [0.35, 2.5];
 /// The speed that a force gives the film is its acceleration times so many seconds.
 const FORCE_TIME: f32 = 0.1;
@@ -90,28 +90,31 @@ impl Placing {
         BrushInput { key: (0, number), paint, push: Push { drag: 0.8, ..Push::default() }, ..brush }
     }
 
-    /// It drags the film along, and leaves foam or clears the mist.
+    /// It drags the film along, and leaves foam or a gap in the mist behind it.
     fn stroke(self, mover: &Mover, settings: &Settings, delta: f32) -> BrushInput {
         let placed = &mover.obstacle.placed;
         let [low, high] = placed.shape.bounds(placed.transform).map(Vec3::xz);
-        let speed = (placed.transform.w_axis - mover.obstacle.before.w_axis).length() * self.cell
+        let velocity = (placed.transform.w_axis - mover.obstacle.before.w_axis).truncate() * self.cell
             / PIXELS_PER_METRE
             / delta;
-        let foam = settings.foam * ((speed - FOAMING[0]) / (FOAMING[1] - FOAMING[0])).clamp(0.0, 1.0).sqrt();
-        let radius = (0.25 * (high - low).element_sum()).max(1.5)
-            * self.cell
-            * if settings.mist.is_some() { 3.0 } else { 1.3 };
-        let brush = BrushInput::round(
-            Contact::Stroke(0),
-            self.point(0.5 * (low + high)),
-            radius,
-            Vec4::ONE.with_w(foam),
-        );
-        let paint = brush.paint.and_then(|it| match settings.mist {
-            Some(mist) => Some(Paint { color: mist.color.extend(0.0), blend: 0.0, ..it }),
-            None => (foam > 0.0).then_some(Paint { blend: 0.75, fade_rate: settings.foam_fade, ..it }),
+        let haste = ((velocity.length() - FOAMING[0]) / (FOAMING[1] - FOAMING[0])).clamp(0.0, 1.0).sqrt();
+        let (middle, radius) =
+            (self.point(0.5 * (low + high)), (0.25 * (high - low).element_sum()).max(1.5) * self.cell);
+        let (centre, radius, color, cap) = match settings.mist {
+            Some(mist) => (
+                middle - 1.5 * radius * haste * velocity.xz().normalize_or_zero(),
+                3.0 * radius,
+                mist.color.extend(0.0),
+                0.25,
+            ),
+            None => (middle, 1.3 * radius, Vec4::ONE.with_w(settings.foam * haste), 0.6),
+        };
+        let brush = BrushInput::round(Contact::Stroke(0), centre, radius, color);
+        let paint = brush.paint.filter(|_| haste > 0.0).and_then(|it| match settings.mist {
+            Some(_) => Some(it),
+            None => (color.w > 0.0).then_some(Paint { blend: 0.75, fade_rate: settings.foam_fade, ..it }),
         });
-        let push = Push { pull: 12.0, cap: 0.6, scatter: 0.0, full_speed: 1.0, drag: 0.8 };
+        let push = Push { pull: 12.0, cap, scatter: 0.0, full_speed: 1.0, drag: 0.8 };
         BrushInput { key: (mover.key, 0), paint, push, is_visitor: true, ..brush }
     }
 

@@ -17,7 +17,7 @@ use crate::space::{Field, Forms, FormsOnGpu, Obstacle, Placed, Store};
 
 /// The most ripples of a frame, and the most obstacles that move in it.
 pub const MAX_SOURCES: usize = shared::MAX_SOURCES as usize;
-/// The most cells that a wave travels in a step. The scheme is stable up to 0.86.
+/// The most cells that a wave travels in a step. The scheme is stable up to 0.75.
 const COURANT: f32 = 0.6;
 /// In cells. The grid cannot carry a smaller ripple.
 const LEAST_RADIUS: f32 = 1.5;

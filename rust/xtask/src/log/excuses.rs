@@ -45,9 +45,18 @@ pub fn remove(mut messages: Vec<String>, first_handle: Option<u64>) -> Vec<Strin
         !(is_engines
             || is_first_read(message)
             || is_clear_after_subpasses(message)
+            || is_copy_in_another_format(message)
             || NOISE.iter().any(|noise| heading.contains(noise)))
     });
     messages
+}
+
+/// Godot copies its depth and its motion vectors with a shader that declares four channels. None of our kernels
+/// writes a texture in the fourth set.
+fn is_copy_in_another_format(message: &str) -> bool {
+    ["storage image descriptor", "Set 3, Binding 0,", "Format operand Rgba16f"]
+        .iter()
+        .all(|it| message.contains(it))
 }
 
 /// A hazard between one frame's upload to the start of a buffer and the next frame's.

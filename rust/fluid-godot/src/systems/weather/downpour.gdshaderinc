@@ -96,7 +96,8 @@ void vertex() {
 	vec3 place = (fluid_roof_to_map * vec4(world, 1.0)).xyz;
 	vec4 roofs = fluid_roofs_around(place.xy);
 	float highest = min(min(roofs.x, roofs.y), min(roofs.z, roofs.w));
-	float alpha = float(place.z < highest);
+	// It is gone before its edge would show under a thin roof.
+	float alpha = float(place.z + 0.04 * size / length(from_map[2].xyz) < highest);
 	if (is_splash) {
 		// None hangs in the air beside an edge.
 		float lowest = max(max(roofs.x, roofs.y), max(roofs.z, roofs.w));
@@ -118,7 +119,7 @@ void vertex() {
 	if (is_splash) {
 		radius = size * (0.045 + 0.04 * turn.w);
 		streak = -VIEW_MATRIX[1].xyz * 1e-4;
-		centre += VIEW_MATRIX[1].xyz * 0.8 * radius + 0.5 * radius * to_eye;
+		centre += VIEW_MATRIX[1].xyz * 1.1 * radius + 0.5 * radius * to_eye * step(0.0, dot(to_eye, VIEW_MATRIX[1].xyz));
 		alpha *= 2.0;
 	}
 	// What is thinner than a pixel is drawn wider and fainter, so that it does not flicker and covers as much.
@@ -133,7 +134,7 @@ void vertex() {
 
 // Droplets that fly up and out, over a ring.
 float splash(vec2 point, float age, float luck) {
-	float ring = length(vec2(point.x, 4.0 * (point.y + 0.8))) - 0.9 * sqrt(age);
+	float ring = length(vec2(point.x, 4.0 * (point.y + 0.75))) - 0.85 * sqrt(age);
 	float cover = 0.5 * (1.0 - smoothstep(0.0, 0.12, abs(ring)));
 	for (float droplet = -2.0; droplet <= 2.0; droplet++) {
 		float lean = 0.36 * (droplet + luck - 0.5);
