@@ -5,7 +5,7 @@ const ADDON := "res://addons/fluid_fx"
 ## Their uniforms are the ready materials' parameters, which saved materials name.
 const PARAMETERS := "res://addons/fluid_fx/materials/"
 const TYPES := "void|bool|u?int|float|[biu]?vec[234]|mat[234]|sampler\\w+"
-const KEYWORDS := "const|uniform|instance|varying|flat|struct|in|out|inout|if|else|for|while|return|true|false"
+const KEYWORDS := "const|uniform|instance|varying|flat|struct|in|(in)?out|if|else|for|while|return|true|false"
 const HINTS := "source_color|(hint|filter|repeat)_\\w+"
 ## Comments, paths, the inspector's groups, the words of directives, and the stages that Godot calls.
 const UNNAMED := '//.*|/\\*[\\s\\S]*?\\*/|".*"|group_uniforms.*|#\\w+|void (vertex|fragment|light)\\('
@@ -99,7 +99,7 @@ func _stem(word: String) -> String:
 
 
 func _parameters() -> Array:
-	var names := ["APPLY_ALPHA", "APPLY_MAPS", "MAPPED_COLOR", "texel"]
+	var names := ["APPLY_ALPHA", "APPLY_MAPS", "APPLY_MODEL", "MAPPED_COLOR", "texel"]
 	for model: String in ["blinn_phong", "metallic_roughness", "specular_glossiness"]:
 		var shader: Shader = load(PARAMETERS + model + "_cutout.gdshader")
 		names += shader.get_shader_uniform_list().map(func(it: Dictionary) -> String: return it.name)

@@ -1,5 +1,5 @@
 extends ParticleTest
-## What shapes a particle over its life and in the scene: curves, stretch, light, softness and its system's alpha.
+## What shapes a particle over its life and in the scene: curves, stretch, light, softness and alpha.
 ## launch: default
 ## launch: --rendering-method mobile --render-thread separate
 ## timeout: 240

@@ -1,6 +1,7 @@
 class_name Pond
 extends Room
-## A small surface from -3.2 to 3.2 in a black world of its own, seen from above. Its waves do not fade by default.
+## A small surface from -3.2 to 3.2 in a black world of its own, seen from above.
+## Its waves do not fade by default.
 
 const CALM := {"size": Vector2(6.4, 6.4), "resolution": 64, "seed": 1, "damping": 0.0, "wave_speed": 3.0}
 

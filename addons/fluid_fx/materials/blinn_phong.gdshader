@@ -2,3 +2,7 @@
 shader_type spatial;
 
 #include "parts/blinn_phong.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

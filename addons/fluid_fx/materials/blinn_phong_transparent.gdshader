@@ -4,3 +4,7 @@ shader_type spatial;
 
 #define TRANSPARENT
 #include "parts/blinn_phong.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

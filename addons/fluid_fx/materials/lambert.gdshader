@@ -2,3 +2,7 @@
 shader_type spatial;
 
 #include "parts/lambert.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

@@ -4,3 +4,7 @@ shader_type spatial;
 
 #define CUTOUT
 #include "parts/lambert.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

@@ -2,3 +2,7 @@
 shader_type spatial;
 
 #include "parts/metallic_roughness.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

@@ -4,3 +4,7 @@ shader_type spatial;
 
 #define TRANSPARENT
 #include "parts/metallic_roughness.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

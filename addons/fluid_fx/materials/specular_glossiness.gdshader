@@ -2,3 +2,7 @@
 shader_type spatial;
 
 #include "parts/specular_glossiness.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

@@ -4,3 +4,7 @@ shader_type spatial;
 
 #define CUTOUT
 #include "parts/specular_glossiness.gdshaderinc"
+
+void fragment() {
+	APPLY_MODEL;
+}

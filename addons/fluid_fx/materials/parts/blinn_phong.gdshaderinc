@@ -11,7 +11,6 @@ uniform sampler2D specular_texture : source_color, filter_linear_mipmap_anisotro
 /** Higher values narrow the highlight: 8 is a broad sheen, and 256 a sharp glint. */
 uniform float shininess : hint_range(1.0, 512.0) = 48.0;
 
-void fragment() {
-	APPLY_MAPS;
-	FLUID_BLINN_PHONG(MAPPED_COLOR, specular_color * texture(specular_texture, UV).rgb, shininess);
-}
+#define APPLY_MODEL \
+	APPLY_MAPS; \
+	FLUID_BLINN_PHONG(MAPPED_COLOR, specular_color * texture(specular_texture, UV).rgb, shininess)

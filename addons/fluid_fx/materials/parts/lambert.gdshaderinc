@@ -3,7 +3,6 @@
 #include "../../shaders/lighting/lambert.gdshaderinc"
 #include "../maps.gdshaderinc"
 
-void fragment() {
-	APPLY_MAPS;
-	FLUID_LAMBERT(MAPPED_COLOR);
-}
+#define APPLY_MODEL \
+	APPLY_MAPS; \
+	FLUID_LAMBERT(MAPPED_COLOR)

@@ -13,8 +13,7 @@ uniform float specular : hint_range(0.0, 1.0) = 0.5;
 /** Green multiplies the roughness and blue the metallic, as in glTF. */
 uniform sampler2D metallic_roughness_texture : filter_linear_mipmap_anisotropic;
 
-void fragment() {
-	APPLY_MAPS;
-	vec4 texel = texture(metallic_roughness_texture, UV);
-	FLUID_METALLIC_ROUGHNESS(MAPPED_COLOR, metallic * texel.b, roughness * texel.g, specular);
-}
+#define APPLY_MODEL \
+	APPLY_MAPS; \
+	vec4 texel = texture(metallic_roughness_texture, UV); \
+	FLUID_METALLIC_ROUGHNESS(MAPPED_COLOR, metallic * texel.b, roughness * texel.g, specular)

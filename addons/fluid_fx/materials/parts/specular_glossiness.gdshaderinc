@@ -11,8 +11,7 @@ uniform float glossiness : hint_range(0.0, 1.0) = 0.5;
 /** Its colour multiplies the specular colour and its alpha the glossiness, as in glTF. */
 uniform sampler2D specular_glossiness_texture : source_color, filter_linear_mipmap_anisotropic;
 
-void fragment() {
-	APPLY_MAPS;
-	vec4 texel = texture(specular_glossiness_texture, UV);
-	FLUID_SPECULAR_GLOSSINESS(MAPPED_COLOR, specular_color * texel.rgb, glossiness * texel.a);
-}
+#define APPLY_MODEL \
+	APPLY_MAPS; \
+	vec4 texel = texture(specular_glossiness_texture, UV); \
+	FLUID_SPECULAR_GLOSSINESS(MAPPED_COLOR, specular_color * texel.rgb, glossiness * texel.a)

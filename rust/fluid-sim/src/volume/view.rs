@@ -127,7 +127,6 @@ impl Shot {
             farthest: patch.farthest,
             depth_start: self.scene_depths.map_or(-1, |it| it.1 as i32),
             has_alpha: self.has_alpha.into(),
-            ..View::default()
         }
     }
 }

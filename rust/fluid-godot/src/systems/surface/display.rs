@@ -43,8 +43,11 @@ pub struct Display {
     fed: Fed,
     /// Its own material, with the kind that it is for.
     own: Option<(i64, Owned)>,
-    /// A fine plane with its count of quads, a plain one, and a box.
-    meshes: ((u32, Option<Gd<Mesh>>), [Gd<Mesh>; 2]),
+    /// The count of quads on a side of the fine plane, and that plane.
+    fine: (u32, Gd<Mesh>),
+    plain: Gd<Mesh>,
+    /// What fog is drawn on.
+    cube: Gd<Mesh>,
     pictures: [(TextureView, bool); 2],
 }
 
@@ -58,12 +61,13 @@ fn unit_plane(quads: u32) -> Gd<Mesh> {
 
 impl Display {
     fn new() -> Self {
-        let meshes = ((0, None), [unit_plane(1), BoxMesh::new_gd().upcast()]);
         Self {
             parts: Vec::new(),
             fed: Fed::default(),
             own: None,
-            meshes,
+            fine: (1, unit_plane(1)),
+            plain: unit_plane(1),
+            cube: BoxMesh::new_gd().upcast(),
             pictures: [(); 2].map(|()| (TextureView::new(), false)),
         }
     }
@@ -79,15 +83,15 @@ impl Display {
     /// The fine plane over the window, and plain ones around that. Each is a mesh and where it lies in the plane.
     fn water(&mut self, plane: &Plane, window: &Window) -> Vec<(Rid, Mat4)> {
         let quads = (window.layout.cells.max_element() / CELLS_PER_QUAD).min(MOST_QUADS);
-        if self.meshes.0.0 != quads {
+        if self.fine.0 != quads {
             self.parts.clear();
-            self.meshes.0 = (quads, Some(unit_plane(quads)));
+            self.fine = (quads, unit_plane(quads));
         }
-        let (outer, plain) = (0.5 * plane.size, self.meshes.1[0].get_rid());
+        let (outer, plain) = (0.5 * plane.size, self.plain.get_rid());
         let half = Vec2::select(window.size.cmplt(plane.size), 0.5 * window.size, Vec2::INFINITY);
         let [low, high] = [window.middle - half, window.middle + half].map(|it| it.clamp(-outer, outer));
         let rectangles = [
-            (self.meshes.0.1.as_ref().map_or(plain, |it| it.get_rid()), low, high),
+            (self.fine.1.get_rid(), low, high),
             (plain, -outer, outer.with_y(low.y)),
             (plain, (-outer).with_y(high.y), outer),
             (plain, low.with_x(-outer.x), high.with_x(low.x)),
@@ -175,7 +179,7 @@ impl FluidSurface3D {
         let parts = if is_fog {
             let height = self.thickness();
             vec![(
-                display.meshes.1[1].get_rid(),
+                display.cube.get_rid(),
                 Mat4::from_translation(0.5 * height * Vec3::Y)
                     * Mat4::from_scale(level(plane.size).with_y(height)),
             )]
