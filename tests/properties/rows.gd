@@ -24,6 +24,7 @@ const ELSEWHERE := {
 	"FluidSurface3D.max_fps": "surface/test_waves.gd::test_max_fps_leaves_frames_out",
 	"FluidSurface3D.detect_bodies":
 	"surface/test_waves.gd::test_what_moves_through_it_makes_a_wake_and_what_jumps_makes_none",
+	"FluidSurface3D.depth": "surface/test_floating.gd::test_it_lifts_nothing_below_its_depth",
 	"FluidSurface3D.density":
 	"surface/test_waves.gd::test_bodies_float_by_their_mass_bob_on_waves_and_drift",
 	"FluidSurface3D.collision_layer": "surface/test_waves.gd::test_particles_ring_it_and_are_gone",

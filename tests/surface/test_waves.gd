@@ -189,6 +189,19 @@ func test_a_state_of_another_run_goes_on_alike_at_any_resolution() -> void:
 	check_eq(ponds[0].surface.set_state(ponds[2].surface.get_state()), OK)
 
 
+func test_water_and_fog_take_nothing_over_from_each_other() -> void:
+	var pond := Pond.new(self, {"kind": FluidSurface3D.KIND_FOG, "resolution": 16})
+	await frames(2)
+	var fog := pond.surface.get_state()
+	pond.surface.kind = FluidSurface3D.KIND_WATER
+	await frames(1)
+	check(pond.surface.is_sleeping(), "no fog is left as foam")
+	expect_message("another class or kind")
+	check_eq(pond.surface.set_state(fog), ERR_INVALID_DATA)
+	pond.surface.kind = FluidSurface3D.KIND_FOG
+	check_eq(pond.surface.set_state(fog), OK)
+
+
 func test_bad_input_gives_one_message_and_loses_nothing() -> void:
 	var pond := Pond.new(self, {"wave_speed": 0.0})
 	pond.surface.ripple(Vector3.ZERO, 2.0, -1.0)

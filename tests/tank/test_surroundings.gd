@@ -85,6 +85,10 @@ func test_bodies_float_and_sink_by_their_mass() -> void:
 		check_near(tank.cells_of(bodies[0].position).y, 7.0, 0.4, "it has risen to half under")
 		check_less(bodies[0].linear_velocity.length() / tank.cell, 1.0, "at rest")
 		check_near(tank.cells_of(bodies[1].position).y, 2.0, 0.3, "on the floor")
+		bodies[0].sleeping = true
+		tank.liquid.clear()
+		await frames(30)
+		check_less(tank.cells_of(bodies[0].position).y, 5.0, "it falls when the liquid is gone")
 		tank.free()
 
 

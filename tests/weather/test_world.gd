@@ -74,6 +74,7 @@ func test_the_ground_is_wet_or_snowy_where_the_wind_takes_it() -> void:
 	var roof := room.add_block(AABB(Vector3(-1, 2, -1), Vector3(2, 0.05, 2)), Color.WHITE)
 	room.camera.look_at_from_position(Vector3(0, 1.9, 0), Vector3.ZERO, Vector3.FORWARD)
 	room.camera.set_orthogonal(8.0, 0.05, 20.0)
+	roof.visibility_range_end = 20.0
 	var dry := await _ground(Vector3.ZERO)
 	Rig.configure(weather, {"intensity": 0.0, "ground_cover": 1.0, "ground_materials": [material]})
 	check_near(await _ground(Vector3(0.6, 0, 0.6)), dry, 0.01)

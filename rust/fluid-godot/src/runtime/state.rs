@@ -27,6 +27,7 @@ pub enum Kind {
     Liquid3D = 4,
     Volume = 5,
     Surface = 6,
+    GroundFog = 7,
 }
 
 #[repr(C)]
@@ -104,7 +105,7 @@ impl FluidState {
             _ if checksum(summed).as_slice() != sum || header.length > MAX_BYTES => Err(DAMAGED),
             _ if header.kind != kind as u16 => Err((
                 Error::ERR_INVALID_DATA,
-                "is from a node of another class. Give it to one of that class.",
+                "is from a node of another class or kind. Give it to one like that.",
             )),
             Header { length: 0, .. } => Ok(Vec::new()),
             Header { length, .. } => PackedByteArray::from(packed)

@@ -1,5 +1,7 @@
 //! Reads and sets the motion of rigid bodies.
 
+use std::collections::BTreeSet;
+
 use fluid_sim::liquid::Floater;
 use glam::Vec3;
 use godot::classes::{PhysicsServer2D, PhysicsServer3D, RigidBody2D, RigidBody3D};
@@ -52,4 +54,23 @@ pub fn write(id: InstanceId, velocity: Vec3, spin: Vec3) -> Option<()> {
         },
     }
     Some(())
+}
+
+/// A body that is woken has fallen for so many seconds, or Godot's own engine would put it straight back to sleep.
+const HEAD_START: f32 = 0.02;
+
+/// The bodies that were in a system's water in the last physics tick.
+#[derive(Default)]
+pub struct Wet(BTreeSet<InstanceId>);
+
+impl Wet {
+    /// Wakes those that are no longer among the wet, as no engine sees that their water is gone.
+    pub fn replace(&mut self, wet: BTreeSet<InstanceId>) {
+        for &id in self.0.difference(&wet) {
+            if let Some((body, true)) = read(id) {
+                write(id, body.velocity + body.weight * HEAD_START, body.spin);
+            }
+        }
+        self.0 = wet;
+    }
 }

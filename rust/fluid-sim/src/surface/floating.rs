@@ -46,15 +46,15 @@ impl Hull {
         let (volume, height) = (sides.determinant().abs(), (sides.transpose() * up).length().max(1e-6));
         for &(middle, share) in &self.blocks {
             let point = transform.transform_point3(middle);
-            let under = depth_at(point).map_or(0.0, |depth| (depth / height + 0.5).clamp(0.0, 1.0));
+            let depth = depth_at(point).map_or(-1.0, |it| it / height);
+            let under = (depth + 0.5).clamp(0.0, 1.0);
             let lift = up * volume * share * under;
             load.displaced += lift;
             load.moment += (point - load.centre).cross(lift);
             load.radius = load.radius.max(point.distance(load.centre) + 0.5 * height);
             load.wet_area += share * under * volume.powf(2.0 / 3.0) * 6.0 / BLOCKS as f32 / BLOCKS as f32;
             // A line that lies just between two layers of blocks counts for both.
-            let crossing = depth_at(point).map_or(0.0, |depth| (1.0 - (depth / height).abs()).max(0.0));
-            load.waterline += share * crossing * volume / height;
+            load.waterline += share * (1.0 - depth.abs()).max(0.0) * volume / height;
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Floats and drags the rigid bodies in a liquid, in each physics tick.
 
+use std::collections::BTreeSet;
+
 use fluid_sim::liquid::{Body, Floater, MAX_BODIES};
 use glam::{Mat3, Mat4, Vec3};
 use godot::classes::{PhysicsServer2D, PhysicsServer3D, RigidBody2D, RigidBody3D};
@@ -68,8 +70,8 @@ pub fn number(
     index as u32 + 1
 }
 
-/// One physics tick.
-pub fn carry<L: Liquid>(liquid: &L) {
+/// One physics tick. Adds the bodies that are in the liquid to `wet`.
+pub fn carry<L: Liquid>(liquid: &L, wet: &mut BTreeSet<InstanceId>) {
     let (tank, config) = (liquid.tank(), liquid.config());
     let (Some(simulation), Some(grid)) = (tank.simulation(), tank.grid) else { return };
     let dt = liquid.node().get_physics_process_delta_time() as f32;
@@ -81,6 +83,7 @@ pub fn carry<L: Liquid>(liquid: &L) {
     for (key, load) in loads.into_iter().filter(|it| it.1.wet_area > 0.0) {
         let id = InstanceId::from_i64(key as i64);
         let Some((body, sleeps)) = read(id) else { continue };
+        wet.insert(id);
         let floater = Floater {
             centre: grid.from_global.transform_point3(body.centre),
             mass: body.mass / cell_mass,

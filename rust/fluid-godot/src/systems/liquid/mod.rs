@@ -37,6 +37,7 @@ pub struct Liquids {
     /// The emitters whose time is up, with the round that has ended.
     finished: RefCell<Vec<(InstanceId, u32)>>,
     has_simulated: Cell<bool>,
+    bodies: RefCell<crate::scene::bodies::Wet>,
 }
 
 fn listed(node: &Gd<Node>, roll: impl FnOnce(&Liquids) -> &Roll) -> Option<Listed> {
@@ -110,12 +111,14 @@ impl System for Liquids {
     }
 
     fn begin_tick(&self) {
+        let mut wet = BTreeSet::new();
         for node in self.liquids.nodes::<Node>() {
             match_class! { node,
-                it @ FluidLiquid2D => bodies::carry(&*it.bind()),
-                it @ FluidLiquid3D => bodies::carry(&*it.bind()),
+                it @ FluidLiquid2D => bodies::carry(&*it.bind(), &mut wet),
+                it @ FluidLiquid3D => bodies::carry(&*it.bind(), &mut wet),
             }
         }
+        self.bodies.borrow_mut().replace(wet);
     }
 
     fn simulate(&self, frame: &mut Frame) {

@@ -79,6 +79,7 @@ impl FluidSurface3D {
     #[func]
     fn advance(&mut self, seconds: f64) {
         if self.diagnostics.accepts(&self.base(), [("advance()'s seconds", SECONDS.check(&seconds))]) {
+            self.follow_kind();
             self.running.behind = (self.running.behind + seconds).min(*SECONDS.end());
             self.run_now();
         }
@@ -87,16 +88,17 @@ impl FluidSurface3D {
     /// All that it holds, for [method set_state]. It waits for the GPU, so call it when the game saves.
     #[func]
     fn get_state(&mut self) -> Gd<FluidState> {
-        FluidState::pack(Kind::Surface, &self.snapshot())
+        FluidState::pack(self.state_kind(), &self.snapshot())
     }
 
-    /// Goes on from a [FluidState] of a surface, whatever its [member resolution]. One that is damaged or of another
-    /// class gives an [code]Error[/code], and changes nothing.
+    /// Goes on from a [FluidState] of a surface of this [member kind], whatever its [member resolution]. Any other,
+    /// or one that is damaged, gives an [code]Error[/code], and changes nothing.
     #[func]
     fn set_state(&mut self, state: Option<Gd<Resource>>) -> Error {
+        self.follow_kind();
         let unpacked = FluidState::unpack(
             (&self.base(), &self.diagnostics),
-            (state, Kind::Surface),
+            (state, self.state_kind()),
             Snapshot::from_bytes,
         );
         unpacked.map(|snapshot| self.running.replace(snapshot)).err().unwrap_or(Error::OK)
@@ -121,7 +123,12 @@ impl FluidSurface3D {
 }
 
 impl FluidSurface3D {
+    fn state_kind(&self) -> Kind {
+        if self.kind == Self::KIND_FOG { Kind::GroundFog } else { Kind::Surface }
+    }
+
     pub(super) fn touch(&mut self, position: Vec3, radius: f32, touch: Touch) {
+        self.follow_kind();
         // One more than a step takes has that reported. While it is frozen they do not pile up.
         if self.running.touches.len() <= 2 * MAX_SOURCES && super::system::KERNELS[0].are_supported() {
             self.running.touches.push((position, radius, touch));

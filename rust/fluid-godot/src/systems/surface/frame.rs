@@ -1,7 +1,5 @@
 //! A surface's frames: its memory, and what acts on it.
 
-use std::collections::BTreeMap;
-
 use fluid_gpu::Recording;
 use fluid_sim::ink;
 use fluid_sim::space::Shape;
@@ -65,7 +63,8 @@ pub struct Running {
     pub bodies: Bodies,
     /// The shapes that may float, each with its holder and its body.
     pub floaters: Vec<(InstanceId, InstanceId, Shape)>,
-    pub hulls: BTreeMap<InstanceId, Hull>,
+    /// The kind that it holds.
+    kind: Option<i64>,
     /// The seconds to simulate outside its frames.
     pub behind: f64,
     /// For the material: its seconds, and the metres that the current has flowed.
@@ -135,11 +134,19 @@ impl FluidSurface3D {
         KERNELS.iter().all(|it| it.are_supported()) && clock::runs(&self.base())
     }
 
+    /// Water has no use for what fog has left, nor fog for water's.
+    pub(super) fn follow_kind(&mut self) {
+        if self.running.kind.replace(self.kind).is_some_and(|it| it != self.kind) {
+            self.running.replace(None);
+        }
+    }
+
     pub(super) fn scenario(&self) -> Rid {
         self.base().get_world_3d().map_or(Rid::Invalid, |it| it.get_scenario())
     }
 
     pub(super) fn run_frame(&mut self, work: (&mut Recording, &mut ink::Frame), cameras: &mut Cameras) {
+        self.follow_kind();
         let node = self.to_gd().upcast::<Node3D>();
         let is_ready =
             self.can_simulate() && (KERNELS.iter().all(|it| it.are_ready()) || clock::is_stepping());
@@ -161,8 +168,10 @@ impl FluidSurface3D {
         let running = &mut self.running;
         (running.pace, running.time) = (pace, running.time + f64::from(passed));
         running.drift += plane.map_or(Vec2::ZERO, |it| it.current * passed).as_dvec2();
-        if passed > 0.0 {
-            let floaters = self.met().into_iter().filter_map(|(it, _)| Some((it.holder, it.body?, it.shape)));
+        if let Some(plane) = plane.filter(|_| passed > 0.0 || !self.simulation_active) {
+            let near =
+                self.met().into_iter().filter(|(it, _)| it.body.is_some() && Self::is_near(&plane, it));
+            let floaters = near.filter_map(|(it, _)| Some((it.holder, it.body?, it.shape)));
             self.running.floaters = floaters.filter(|it| !it.2.is_land()).collect();
         }
         self.step(work, plane, if is_ready { (delta, delta / passed.max(1e-6)) } else { (0.0, 0.0) });
@@ -173,6 +182,7 @@ impl FluidSurface3D {
 
     /// Runs the seconds that it is behind.
     pub(super) fn run_now(&mut self) {
+        self.follow_kind();
         if self.running.listed.is_some() && self.can_simulate() {
             let behind = std::mem::take(&mut self.running.behind);
             let steps = (behind / CATCH_UP_STEP - 0.01).ceil();

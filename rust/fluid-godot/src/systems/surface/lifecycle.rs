@@ -10,13 +10,14 @@ use crate::base::engine::{is_compatibility, redraw};
 use crate::base::properties::hide_if;
 
 const NEEDS_DEVICE: &str = "lies flat and still under the Compatibility renderer. Choose Forward+ or Mobile in the project settings.";
-const OF_WATER: [&str; 9] = [
+const OF_WATER: [&str; 10] = [
     "wave_speed",
     "damping",
     "wake_height",
     "foam",
     "foam_fade",
     "density",
+    "depth",
     "color",
     "clarity",
     "choppiness",

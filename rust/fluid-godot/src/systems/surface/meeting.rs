@@ -16,8 +16,8 @@ use crate::scene::forms::Role;
 use crate::scene::forms_3d::{Forms, Piece};
 use crate::systems::world_3d::{self, Meeting, Part, Reach};
 
-/// Bodies are looked for from this many metres under the plane to this many above it.
-const SEARCHED: [f32; 2] = [-50.0, 1.5];
+/// Bodies are looked for up to so many metres above the water.
+const ABOVE: f32 = 1.5;
 /// The most shapes that such a search finds.
 const MAX_FOUND: i32 = 1024;
 /// In metres. What moves further in a frame was put there, and what moves less rests.
@@ -52,12 +52,12 @@ impl FluidSurface3D {
             .get_world_3d()
             .filter(|_| self.detect_bodies)
             .and_then(|it| it.get_direct_space_state());
+        let [low, high] = [-self.depth as f32, ABOVE + self.thickness()];
         let bodies = &mut self.running.bodies;
         let Some(mut space) = space else { return bodies.found.clear() };
         let (query, shape) = bodies
             .query
             .get_or_insert_with(|| (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd()));
-        let [low, high] = [SEARCHED[0], SEARCHED[1] + self.fog_height as f32];
         let size = vector3(level(plane.size).with_y(high - low));
         if shape.get_size() != size {
             shape.set_size(size);
@@ -72,6 +72,12 @@ impl FluidSurface3D {
         for id in moving.map(|it| it.instance_id()) {
             bodies.found.entry(id).or_insert_with(|| known.remove(&id).unwrap_or_default());
         }
+    }
+
+    /// Whether a shape may come to lie over or under the plane before the next frame.
+    pub(super) fn is_near(plane: &Plane, piece: &Piece) -> bool {
+        let [low, high] = piece.shape.bounds(plane.placed.inverse() * piece.now);
+        plane.covers((low - JUMP).max(Vec3::ZERO).min(high + JUMP))
     }
 
     /// Every shape of its world that is on a layer of its mask, as it is now.

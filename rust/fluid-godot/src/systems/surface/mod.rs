@@ -73,6 +73,9 @@ checked_class! {
         /// The mass of a cubic metre of its water. A rigid body that is lighter for its size floats, and at 0 none does.
         #[export(range = (0.0, 3000.0, 1.0, or_greater, suffix = "kg/m³"))]
         density: f64 = 1000.0 => 0.0..=1e6;
+        /// How far under the plane bodies are still in its water. Keep it less than the way down to a cellar or a cave.
+        #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
+        depth: f64 = 5.0 => 1e-2..=HUGE;
 
         /// The colour of deep water.
         #[export_group(name = "Water")]
@@ -125,7 +128,7 @@ checked_class! {
         #[export]
         detect_bodies: bool = true => Any;
 
-        /// Turning it off freezes it.
+        /// Turning it off freezes it. Bodies go on floating.
         #[export_group(name = "Time")]
         #[export]
         simulation_active: bool = true => Any;

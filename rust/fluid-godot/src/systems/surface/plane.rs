@@ -74,7 +74,11 @@ impl FluidSurface3D {
             self.diagnostics.report(&node, "transform", "not finite", message);
             return None;
         }
-        let pose = Pose::new(placed.w_axis.truncate(), Mat3::from_mat4(placed));
+        // A mirror does not turn water upside down.
+        let is_flipped = placed.determinant() < 0.0 && placed.y_axis.y < 0.0;
+        let axes = Mat3::from_mat4(placed)
+            * Mat3::from_diagonal(Vec3::ONE.with_y(if is_flipped { -1.0 } else { 1.0 }));
+        let pose = Pose::new(placed.w_axis.truncate(), axes);
         let size = vec2(self.size) * Vec2::new(placed.x_axis.length(), placed.z_axis.length());
         let current = vec2(self.current) * Vec2::new(pose.handedness(), 1.0);
         let plane =

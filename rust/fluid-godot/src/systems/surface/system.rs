@@ -10,6 +10,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::FluidSurface3D;
+use super::floating::Floating;
 use super::frame::Touch;
 use super::plane::Plane;
 use crate::gpu::{self, Kernels, Timing};
@@ -29,6 +30,7 @@ pub struct Surfaces {
     pub(super) is_busy: Cell<bool>,
     /// Kept for its memory.
     film: RefCell<ink::Frame>,
+    floating: RefCell<Floating>,
 }
 
 pub fn system() -> std::rc::Rc<Surfaces> {
@@ -75,7 +77,7 @@ impl System for Surfaces {
     }
 
     fn begin_tick(&self) {
-        self.each(FluidSurface3D::run_tick);
+        self.floating.borrow_mut().run_tick(self.surfaces.nodes());
     }
 
     fn simulate(&self, frame: &mut Frame) {

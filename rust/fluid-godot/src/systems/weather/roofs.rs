@@ -62,7 +62,8 @@ impl Roofs {
         server.camera_set_environment(camera, parts[0]);
         server.camera_set_compositor(camera, parts[1]);
         server.camera_set_camera_attributes(camera, parts[2]);
-        server.camera_set_orthogonal(camera, SIDE, 0.001, DEPTH);
+        // It stands where the eye is and sees behind itself, as visibility ranges are measured from there.
+        server.camera_set_orthogonal(camera, SIDE, -ABOVE, DEPTH - ABOVE);
         server.viewport_set_size(viewport, TEXELS, TEXELS);
         server.viewport_set_debug_draw(viewport, ViewportDebugDraw::UNSHADED);
         server.viewport_set_positional_shadow_atlas_size(viewport, 0);
@@ -97,10 +98,10 @@ impl Roofs {
             * Quat::from_rotation_arc(Vec3::NEG_Z, Vec3::NEG_Y);
         // On whole texels, so that the edges of wet ground stay where they are.
         let texel = SIDE / TEXELS as f32;
-        let eye = turn * ((turn.inverse() * survey.eye / texel).round() * texel + ABOVE * Vec3::Z);
+        let eye = turn * ((turn.inverse() * survey.eye / texel).round() * texel + Vec3::Z);
         let placed = Mat4::from_rotation_translation(turn, eye);
         let scale = Mat4::from_scale(Vec3::new(SIDE, -SIDE, -DEPTH).recip());
-        self.to_map = Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0)) * scale * placed.inverse();
+        self.to_map = Mat4::from_translation(Vec3::new(0.5, 0.5, ABOVE / DEPTH)) * scale * placed.inverse();
 
         let mut server = RenderingServer::singleton();
         server.camera_set_transform(self.camera.0, transform3d(placed));
