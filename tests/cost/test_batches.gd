@@ -29,24 +29,30 @@ func crowd(count: int) -> Array[Rig]:
 
 ## A flame under a ledge, with a sensor, a force, a textured brush and a captured one.
 func torch() -> Rig:
-	var rig := Rig.new(self, {"texture_size": Vector2i(100, 75)})
+	var rig := Rig.new(self, {"texture_size": Vector2i(100, 75), "seed": 1})
 	rig.add_brush({"position": Vector2(3, 24)})
 	FIRE.apply_to(rig.controller)
 	var stripes := Rig.texture(Vector2i(8, 8), func(uv: Vector2) -> Color: return Color(1, 0, uv.x, uv.y))
-	rig.add_brush(
-		{
-			"position": Vector2(-38, 20),
-			"brush_shape": FluidBrushNode.SHAPE_TEXTURE,
-			"brush_texture": stripes,
-		}
+	(
+		rig
+		. add_brush(
+			{
+				"position": Vector2(-38, 20),
+				"brush_shape": FluidBrushNode.SHAPE_TEXTURE,
+				"brush_texture": stripes,
+			}
+		)
 	)
 	rig.add_named(Sprite2D.new(), "Model", {"texture": stripes, "position": Vector2(36, 10)})
-	rig.add_brush(
-		{
-			"position": Vector2(36, 10),
-			"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE,
-			"emit_target_path": ^"../Model",
-		}
+	(
+		rig
+		. add_brush(
+			{
+				"position": Vector2(36, 10),
+				"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE,
+				"emit_target_path": ^"../Model",
+			}
+		)
 	)
 	rig.add_effect(Rig.circle(14), {"position": Vector2(-25, 0), "vortex_strength": 1.0})
 	obstacle(rig, Rig.circle(7), {"position": Vector2(0, -4)})

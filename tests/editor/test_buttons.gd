@@ -10,7 +10,9 @@ extends FluidTest
 const SCENE: String = "res://editor/stage.tscn"
 const FLIPBOOK: String = "user://pressed.png"
 ## What keeps a node's work short, and out of the project.
-const QUICK := {"output_path": FLIPBOOK, "frame_count": 1, "frame_size": Vector2i(16, 0), "max_particles": 8}
+const QUICK := {
+	"output_path": FLIPBOOK, "frame_count": 1, "frame_size": Vector2i(16, 0), "max_particles": 8
+}
 
 var stage: Node
 var focus_losses: int = 0
@@ -46,7 +48,8 @@ func test_every_inspector_button_can_be_pressed() -> void:
 
 func test_every_item_of_an_inspector_menu_can_be_chosen() -> void:
 	await _open_stage()
-	allow_messages("FluidRenderer3D needs the Forward+ or Mobile renderer")
+	allow_messages("needs the Forward+ or Mobile renderer")
+	allow_messages("FluidSurface3D lies flat and still")
 	var chosen := 0
 	for type: StringName in Members.classes(&"Node"):
 		var node := _add(type)

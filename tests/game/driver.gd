@@ -1,26 +1,7 @@
 extends SceneTree
 ## The base of the scripts that run the sample for test_sample_game.gd.
 
-## The software GPU needs fewer texels: each area keeps its size, at this share of its resolution.
-const RESOLUTION: float = 0.25
-
-
-func _coarsen(node: Node) -> void:
-	if node is FluidSimulationController:
-		if node.sim_area_size == Vector2.ZERO:
-			node.sim_area_size = Vector2(node.texture_size)
-		node.texture_size = Vector2i(node.texture_size * RESOLUTION).maxi(32)
-	if node is FluidLiquid2D or node is FluidLiquid3D:
-		node.cell_size *= 3.0
-	if node is FluidSurface3D:
-		node.resolution = 32
-	if node is FluidSurface3D or node is FluidVolume3D:
-		node.preprocess = minf(node.preprocess, 0.2)
-	if node is FluidVolume3D:
-		node.resolution = 16
-	# Godot leaks the textures of its atlas of probes.
-	if node is ReflectionProbe:
-		node.hide()
+const Coarse := preload("../standalone/coarse.gd")
 
 
 func _hold(key: Key, seconds: float) -> void:

@@ -22,7 +22,7 @@ func _initialize() -> void:
 	await process_frame
 	_player = _game.get_node("Stage/Player")
 	_player.spell_cast.connect(func(_spell: Resource, effect: Node) -> void: _effect = effect)
-	node_added.connect(_coarsen)
+	node_added.connect(Coarse.apply)
 	var keys: String = ""
 	for entry: Node in _game.get_node("Hud/Legend").get_children():
 		keys += entry.get_node("Key").text

@@ -55,7 +55,9 @@ func _pool() -> Dictionary:
 			var place := Vector2(point.x, point.z)
 			var in_pool := Rect2(-2.4, -1.6, 4.8, 3.2).has_point(place) and point.y > 0.0
 			seen.stray += int(not in_pool or pillar.has_point(place))
-		var tops := Array(points).slice(3, points.size(), 4).map(func(point: Vector3) -> float: return point.y)
+		var tops := Array(points).slice(3, points.size(), 4).map(
+			func(point: Vector3) -> float: return point.y
+		)
 		seen.waves = maxf(seen.waves, tops.max() - tops.min())
 		seen.level = tops.reduce(func(sum: float, top: float) -> float: return sum + top) / tops.size()
 	seen.drawn = liquid.particle_count
@@ -93,7 +95,9 @@ func _read_back(scene: Node) -> PackedVector3Array:
 	var bytes := RenderingServer.get_rendering_device().buffer_get_data(scene._solver._buffers[0])
 	var points := PackedVector3Array()
 	for at: int in range(0, bytes.size(), scene.Solver.STRIDE):
-		points.append(Vector3(bytes.decode_float(at), bytes.decode_float(at + 4), bytes.decode_float(at + 8)))
+		points.append(
+			Vector3(bytes.decode_float(at), bytes.decode_float(at + 4), bytes.decode_float(at + 8))
+		)
 	return points
 
 

@@ -18,7 +18,9 @@ func test_the_water_of_both_samples_keeps_its_volume_and_its_bounds() -> void:
 	check_near(seen.pool.level, 0.35, 0.02, "the top layer of four, in water 0.4 deep")
 	check_between(seen.pool.waves, 0.1, 0.5, "the height of the waves")
 	check_greater(seen.pool.drops, 0.0, "the drops above a click")
-	check_eq([seen.pool.idle_controls, seen.pool.missing_rows], [[], 0.0], "every setting has a working control")
+	check_eq(
+		[seen.pool.idle_controls, seen.pool.missing_rows], [[], 0.0], "every setting has a working control"
+	)
 
 
 func test_the_dam_break_only_shows_a_line_under_compatibility() -> void:

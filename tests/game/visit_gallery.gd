@@ -13,7 +13,7 @@ var _gallery: String = ProjectSettings.get_setting("application/run/main_scene")
 
 func _initialize() -> void:
 	create_timer(DEADLINE).timeout.connect(quit.bind(1))
-	node_added.connect(_coarsen)
+	node_added.connect(Coarse.apply)
 	change_scene_to_file(_gallery)
 	await _frames(2)
 	current_scene.get_node("Painting/Wanderer").free()

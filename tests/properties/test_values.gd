@@ -71,8 +71,12 @@ func test_every_array_property_takes_any_array_of_the_right_things() -> void:
 				continue
 			var usual: Array = node.get(property.name)
 			var type := usual.get_typed_class_name()
-			var item: Variant = ClassDB.instantiate(type) if type else type_convert("a", usual.get_typed_builtin())
-			var forms := [[item], Array([item], TYPE_OBJECT, &"Object", null) if type else PackedStringArray([item])]
+			var item: Variant = (
+				ClassDB.instantiate(type) if type else type_convert("a", usual.get_typed_builtin())
+			)
+			var forms := [
+				[item], Array([item], TYPE_OBJECT, &"Object", null) if type else PackedStringArray([item])
+			]
 			for form: Variant in forms:
 				var setter := Callable(node, "set_" + property.name)
 				for give: Callable in [node.set.bind(property.name, form), setter.bind(form)]:
@@ -81,7 +85,9 @@ func test_every_array_property_takes_any_array_of_the_right_things() -> void:
 					give.call()
 					check_eq(node.get(property.name), [item], property.name)
 					check(node.get(property.name).is_same_typed(usual), property.name + " stays typed")
-			expect_message('"Tried": %s cannot hold an item of type Curve' % property.name)
+			expect_message(
+				'%s "Tried": %s cannot hold an item of type Curve' % [node.get_class(), property.name]
+			)
 			node.set(property.name, [item, Curve.new()])
 			check_eq(node.get(property.name), [item], property.name + " after a wrong item")
 
@@ -103,8 +109,13 @@ func test_every_method_that_wants_a_packed_array_takes_a_plain_one() -> void:
 		for method: Dictionary in ClassDB.class_get_method_list(node.get_class(), true):
 			var types: Array = method.args.map(func(argument: Dictionary) -> int: return argument.type)
 			types.resize(types.size() - method.default_args.size())
-			if types.any(func(type: int) -> bool: return type >= TYPE_ARRAY) and method.name.substr(4) not in node:
-				var plain := types.map(func(type: int) -> Variant: return items.get(type, type_convert(null, type)))
+			if (
+				types.any(func(type: int) -> bool: return type >= TYPE_ARRAY)
+				and method.name.substr(4) not in node
+			):
+				var plain := types.map(
+					func(type: int) -> Variant: return items.get(type, type_convert(null, type))
+				)
 				check_eq(node.callv(method.name, plain), OK, method.name)
 
 
@@ -149,12 +160,16 @@ func _try_limit(node: Node, property: Dictionary, direction: int) -> int:
 	var far := ceilf(quarter) if property.type in WHOLE else 1.02 * quarter
 	var usual: Variant = node.get(property.name)
 	for step: int in MOST_STEPS:
-		var given: Variant = Members.filled(ends[int(direction > 0)] + direction * step * near, property.type)
+		var given: Variant = Members.filled(
+			ends[int(direction > 0)] + direction * step * near, property.type
+		)
 		node.set(property.name, given)
 		var limit: Variant = node.get(property.name)
 		if limit == given:
 			continue
-		var number: float = limit.size.x if limit is AABB else limit if limit is float or limit is int else limit[0]
+		var number: float = (
+			limit.size.x if limit is AABB else limit if limit is float or limit is int else limit[0]
+		)
 		for trial: Array in [[near, limit], [far, usual]]:
 			node.set(property.name, usual)
 			node.set(property.name, Members.filled(number + direction * trial[0], property.type))

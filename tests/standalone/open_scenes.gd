@@ -1,13 +1,12 @@
 extends Node
 ## Runs each scene under the folder in the user argument for a moment, and quits.
 
+const Coarse := preload("coarse.gd")
 const FRAMES: int = 2
-## The software GPU needs fewer texels: each area keeps its size, at this share of its resolution.
-const RESOLUTION: float = 0.25
 
 
 func _ready() -> void:
-	get_tree().node_added.connect(_coarsen)
+	get_tree().node_added.connect(Coarse.apply)
 	await _play()
 	get_tree().quit()
 
@@ -44,10 +43,3 @@ func _open(path: String) -> void:
 		await get_tree().process_frame
 	holder.free()
 	print("opened ", path)
-
-
-func _coarsen(node: Node) -> void:
-	if node is FluidSimulationController:
-		if node.sim_area_size == Vector2.ZERO:
-			node.sim_area_size = Vector2(node.texture_size)
-		node.texture_size = Vector2i(node.texture_size * RESOLUTION).maxi(32)

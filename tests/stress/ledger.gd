@@ -100,7 +100,7 @@ func hear(text: String) -> void:
 	var is_said := func(wording: String) -> bool: return wording in text
 	if _unsaid_project_faults.any(is_said):
 		_unsaid_project_faults.remove_at(_unsaid_project_faults.find_custom(is_said))
-	elif _open.is_empty():
+	elif _open.is_empty() or (_open[-1][0].any(_runs_frames) and SCENE_FAULTS.any(is_said)):
 		counts.y += 1
 		if text in _recent or not SCENE_FAULTS.any(is_said):
 			faults.append("%s: %s" % ["again" if text in _recent else "from no operation", text])
@@ -110,3 +110,8 @@ func hear(text: String) -> void:
 		_open[-1][1] -= 1
 		if _open[-1][1] < 0:
 			faults.append("from %s: %s" % [_open[-1][0], text])
+
+
+## Whether a word of an operation names a method that simulates, and so finds what is wrong with the scene.
+func _runs_frames(word: Variant) -> bool:
+	return str(word) in ["advance", "get_state"]

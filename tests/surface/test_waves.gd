@@ -189,6 +189,16 @@ func test_a_state_of_another_run_goes_on_alike_at_any_resolution() -> void:
 	check_eq(ponds[0].surface.set_state(ponds[2].surface.get_state()), OK)
 
 
+func test_its_waves_outlast_a_new_resolution_and_any_current() -> void:
+	var pond := Pond.new(self, {"wave_speed": 0.0})
+	pond.surface.ripple(Vector3.ZERO, 2.0, -1.0)
+	pond.surface.add_ink(Vector3.ZERO, 1.0, Color.RED)
+	await frames(2)
+	Rig.configure(pond.surface, {"resolution": 40, "current": Vector2(1000, -1000)})
+	await frames(5)
+	check_near(pond.surface.get_height_at(Vector3.ZERO), 1.0, 0.05)
+
+
 func test_water_and_fog_take_nothing_over_from_each_other() -> void:
 	var pond := Pond.new(self, {"kind": FluidSurface3D.KIND_FOG, "resolution": 16})
 	await frames(2)

@@ -1,6 +1,7 @@
 extends FluidTest
 ## Where waves cannot run, the water lies flat and bodies still float.
-## launch: --rendering-method gl_compatibility
+## The warning comes once in a process, so these arguments keep the suite from those that may give it too.
+## launch: --rendering-method gl_compatibility --resolution 320x240
 ## launch: --headless
 
 

@@ -27,13 +27,18 @@ func test_a_slab_passes_light_by_beer_and_lambert_at_any_step_count_and_distance
 
 
 func test_opaque_things_cut_it_at_their_depth_without_a_halo() -> void:
+	var modes := [{}, {"scaling_3d_scale": 2.0}]
+	if RenderingServer.get_current_rendering_method() == "forward_plus":
+		modes += [{"scaling_3d_scale": 1.0, "msaa_3d": Viewport.MSAA_4X}, {"msaa_3d": 0, "use_taa": true}]
+	await check_edges(modes)
+
+
+## Each of [param modes] adds to the viewport's settings so far.
+func check_edges(modes: Array) -> void:
 	var room := _before_white()
 	room.add_block(AABB(Vector3(-0.6, -3, -3), Vector3(0.53, 6, 3)), Color.WHITE)
 	room.add_block(AABB(Vector3(0.17, -3, 1.5), Vector3(0.2, 6, 0.01)), Color.WHITE)
 	Rig.configure(room.camera, {"projection": Camera3D.PROJECTION_ORTHOGONAL, "size": 1.6})
-	var modes := [{}, {"msaa_3d": Viewport.MSAA_4X}, {"msaa_3d": 0, "scaling_3d_scale": 2.0}]
-	if RenderingServer.get_current_rendering_method() == "forward_plus":
-		modes.append({"scaling_3d_scale": 1.0, "use_taa": true})
 	for mode: Dictionary in modes:
 		Rig.configure(room, mode)
 		var image := await room.picture()

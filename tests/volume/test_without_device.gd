@@ -1,6 +1,7 @@
 extends FluidTest
 ## Where volumes cannot run, the game goes on.
-## launch: --rendering-method gl_compatibility
+## The warning comes once in a process, so these arguments keep the suite from those that may give it too.
+## launch: --rendering-method gl_compatibility --resolution 320x240
 ## launch: --headless
 
 

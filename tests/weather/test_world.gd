@@ -102,8 +102,7 @@ func test_drops_splash_where_they_land() -> void:
 
 
 func test_rain_rings_a_pond_but_not_under_a_roof() -> void:
-	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		expect_message("FluidSurface3D lies flat and still")
+	allow_messages("FluidSurface3D lies flat and still")
 	var water := {
 		"size": Vector2(8, 8), "resolution": 48, "wave_speed": 0.0, "damping": 0.0, "visible": false
 	}

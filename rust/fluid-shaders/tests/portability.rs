@@ -39,8 +39,8 @@ fn the_least_gpu_is_told_what_it_lacks() {
 #[test]
 fn needs_are_what_the_source_declares() {
     let needs = |limit| Kernel::Sense.program().needs(limit) as usize;
-    // A mat2x4f for each thread.
-    assert_eq!(needs(Limit::WorkgroupBytes), 256 * 32);
+    // A mat2x4f and a float for each thread.
+    assert_eq!(needs(Limit::WorkgroupBytes), 256 * 36);
     assert_eq!(needs(Limit::PushConstantBytes), size_of::<shared::Call>());
     assert_eq!(needs(Limit::StorageBuffers), Kernel::Sense.program().wgsl.matches("var<storage").count());
 }

@@ -121,7 +121,7 @@ fn declarations(source: &str) -> impl Iterator<Item = &str> {
     source.lines().filter_map(|line| {
         let head = &line[..=line.find(')')?];
         let words: Vec<_> = head.split('(').next()?.split(' ').collect();
-        matches!(words[..], [kind, name] if kind.starts_with(|c: char| c.is_alphabetic() || c == '#') && !name.is_empty() && !name.ends_with('_'))
+        matches!(words[..], [kind, name] if (kind.starts_with(char::is_alphabetic) || kind == "#define") && !name.is_empty() && !name.ends_with('_'))
             .then_some(head)
     })
 }

@@ -84,6 +84,7 @@ impl Engine {
 
     fn unattended(&self, executable: &Path) -> Command {
         let mut command = self.command(executable);
+        command.env("FLUID_FX_SEED", std::env::var_os("FLUID_FX_SEED").unwrap_or("0".into()));
         command.env("XDG_CONFIG_HOME", &self.home).env("XDG_DATA_HOME", &self.home);
         command
     }

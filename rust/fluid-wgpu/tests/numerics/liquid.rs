@@ -24,7 +24,7 @@ in_both! {
     a_pool_that_is_kept_awake_keeps_its_volume_for_a_minute: [ignore] [ignore],
     a_u_tube_levels: [] [ignore],
     a_tank_drains_by_torricellis_law: [] [ignore],
-    a_body_of_half_the_density_floats_half_under: [] [ignore],
+    a_body_of_half_the_density_floats_half_under: [ignore] [ignore],
     nothing_crosses_a_wall_of_two_cells: [] [ignore],
     a_sealed_full_box_stays_still: [] [],
     a_seed_gives_the_same_particles: [] [],

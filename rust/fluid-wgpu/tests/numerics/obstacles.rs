@@ -44,6 +44,7 @@ fn strouhal_number(diameter: u32) -> f32 {
 
 /// Williamson 1989 measured 0.164 at Re 100.
 #[test]
+#[ignore = "long"]
 fn a_coarse_cylinder_sheds_vortices_at_the_measured_rate() {
     assert!((strouhal_number(8) / 0.164 - 1.0).abs() <= 0.1);
 }

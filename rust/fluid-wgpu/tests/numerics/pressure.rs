@@ -39,7 +39,17 @@ fn boxed(cells: UVec2, edge: Edge, pressure_iterations: u32) -> Lab {
 
 #[test]
 fn one_step_removes_a_splats_divergence_at_every_size() {
-    for (width, height) in [(384, 256), (1536, 1024), (333, 77), (77, 333), (129, 65), (1025, 31), (24, 24)] {
+    check_sizes(&[(384, 256), (333, 77), (77, 333), (129, 65), (1025, 31), (24, 24)]);
+}
+
+#[test]
+#[ignore = "long"]
+fn one_step_removes_a_splats_divergence_on_a_large_grid() {
+    check_sizes(&[(1536, 1024)]);
+}
+
+fn check_sizes(sizes: &[(u32, u32)]) {
+    for &(width, height) in sizes {
         for radius in [0.035_f32.max(2.5 / width.min(height) as f32), 0.3] {
             let left = left_after_splat(
                 boxed(UVec2::new(width, height), Edge::Slip, 10),

@@ -102,6 +102,8 @@ impl Running {
                 if let Some((old, allocation)) = old {
                     new.take_over(recording, old);
                     self.retired.push(allocation);
+                    // Godot frees a view along with its texture.
+                    self.display.iter_mut().for_each(|it| it.show_pictures([None; 2]));
                 }
                 new
             }),

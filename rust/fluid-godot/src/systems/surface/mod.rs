@@ -41,7 +41,7 @@ checked_class! {
         boundary_mode: i64 = Self::BOUNDARY_OPEN => Choices(2);
         /// The velocity along its X and Z of a river or a breeze. It carries foam, ink, fog and floating bodies.
         #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m/s"))]
-        current: Vector2 = Vector2::ZERO => Each(-20.0..=20.0);
+        current: Vector2 = Vector2::ZERO => Each(-1e3..=1e3);
 
         /// A node such as the player. Only a square around it is then simulated, so the plane can have any size.
         #[export_group(name = "Follow", prefix = "follow_")]

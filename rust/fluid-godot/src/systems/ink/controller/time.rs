@@ -25,10 +25,11 @@ impl FluidSimulationController {
     fn advance(mut this: Gd<Self>, seconds: f64) {
         {
             let mut this = this.bind_mut();
-            if this.diagnostics.accepts(&this.base(), [("advance()'s seconds", SECONDS.check(&seconds))]) {
-                this.fall_behind(seconds);
-                this.state.pace.is_stepped = true;
+            if !this.diagnostics.accepts(&this.base(), [("advance()'s seconds", SECONDS.check(&seconds))]) {
+                return;
             }
+            this.fall_behind(seconds);
+            this.state.pace.is_stepped = true;
         }
         ink().catch_up(true);
     }
