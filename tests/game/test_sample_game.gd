@@ -73,10 +73,6 @@ func _files_under(folder: String) -> Array:
 
 func _play(driver: String, fps: int, more: Array = []) -> Dictionary:
 	if not _is_imported:
-		# An editor that discovers an extension while importing crashes on exit (godotengine/godot#111048).
-		DirAccess.make_dir_absolute(_project.path_join(".godot"))
-		var extensions := ProjectSettings.globalize_path("res://.godot/extension_list.cfg")
-		DirAccess.copy_absolute(extensions, _project.path_join(".godot/extension_list.cfg"))
 		_run_godot(["--path", _project, "--headless", "--import"])
 		_is_imported = true
 	var script := ProjectSettings.globalize_path("res://game").path_join(driver)

@@ -18,6 +18,8 @@ unsafe impl ExtensionLibrary for FluidFx {
         if stage == InitStage::Scene {
             runtime::register::<scene::Scene>();
             systems::register();
+        } else if stage == InitStage::Editor && godot::classes::Engine::singleton().is_editor_hint() {
+            tools::first_import::await_help();
         }
     }
 

@@ -75,7 +75,6 @@ impl Engine {
     /// Imports a project that holds the add-on, and fails on anything that the editor complains of.
     pub fn import(&self, project: &Path) -> Result<()> {
         let _lock = files::lock(&project.join(".godot"))?;
-        // An editor that discovers an extension while importing crashes on exit (godotengine/godot#111048).
         list_extension(project)?;
         let mut command = self.headless(project);
         command.arg("--import");

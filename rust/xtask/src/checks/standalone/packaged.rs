@@ -10,7 +10,7 @@ use crate::addon::FOLDER;
 use crate::manifest::Manifest;
 use crate::report::Report;
 use crate::ship::{EXAMPLES, NOTICES, manual, package};
-use crate::{archive, files};
+use crate::{archive, engine, files};
 
 const WITH_PLUGIN: &str = r#"[autoload]
 FluidBufferPool="*res://addons/fluid_fx/fluid_buffer_pool.tscn"
@@ -32,6 +32,7 @@ pub fn run(trial: &Trial, report: &mut Report) -> Result<()> {
     let project = trial.fresh_project("unzipped", WITH_PLUGIN)?;
     report.check("the zip holds the add-on, its licences and no missing library", || unpack(trial, &project));
     report.check("the zip's manual names only what the zip holds", || review_manual(trial));
+    report.check("the first headless import of the zip ends cleanly", || import_first(trial));
     report.check("the zip's examples open in a fresh project", || open_examples(trial, &project));
     let name = if trial.template.is_some() { "paints in a release export" } else { "paints" };
     report.check(&format!("the zip's add-on {name}"), || {
@@ -74,6 +75,16 @@ fn review_manual(trial: &Trial) -> Result<()> {
     archive::unpack(&package::path(&trial.checkout.root), None, &folder)?;
     ensure!(folder.join(FOLDER).join("README.md").is_file(), "it has no first page");
     manual::review(&folder)
+}
+
+/// As on a user's build server, where Godot comes upon the library in the middle of the import.
+fn import_first(trial: &Trial) -> Result<()> {
+    let project = trial.fresh_project("first-import", "")?;
+    archive::unpack(&package::path(&trial.checkout.root), None, &project)?;
+    fs::remove_dir_all(project.join(FOLDER).join(EXAMPLES))?;
+    let mut editor = trial.engine.headless(&project);
+    editor.arg("--import");
+    engine::run_cleanly(editor, engine::TIMEOUT).map(drop)
 }
 
 /// In the editor's own binary, since a release template does not report a script's errors.
