@@ -41,13 +41,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A library needs the glibc that it was built with, so Linux builds on an old system.
           - name: linux-x86_64
-            runner: ubuntu-22.04
+            runner: ubuntu-24.04
             targets: x86_64-unknown-linux-gnu
             library: bin/linux-x86_64/libfluid_fx.so
           - name: linux-arm64
-            runner: ubuntu-22.04-arm
+            runner: ubuntu-24.04
             targets: aarch64-unknown-linux-gnu
             library: bin/linux-arm64/libfluid_fx.so
           - name: windows-x86_64
@@ -85,12 +84,19 @@ jobs:
           variable=$(echo "CARGO_TARGET_${TARGETS}_LINKER" | tr 'a-z-' 'A-Z_')
           tools=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin
           echo "$variable=$tools/${TARGETS}24-clang" >> "$GITHUB_ENV"
+      - name: Link with Zig, for the glibc that Godot's own builds need
+        if: startsWith(matrix.name, 'linux')
+        run: |
+          python3 -m venv "$RUNNER_TEMP/zig"
+          "$RUNNER_TEMP/zig/bin/pip" install ziglang==0.15.2 cargo-zigbuild==0.24.1
+          echo "$RUNNER_TEMP/zig/bin" >> "$GITHUB_PATH"
+          printf 'COMMAND=zigbuild\nGLIBC=.2.28\n' >> "$GITHUB_ENV"
       - name: Build
         run: |
           built=()
           for target in $TARGETS; do
             rustup target add "$target"
-            cargo build --locked --release --package fluid-godot --target "$target"
+            cargo "${COMMAND:-build}" --locked --release --package fluid-godot --target "$target${GLIBC:-}"
             built+=("target/$target/release/$(basename "$LIBRARY")")
           done
           mkdir -p "$(dirname "$LIBRARY")"

@@ -25,12 +25,19 @@ pub enum Profile {
     Release,
 }
 
+impl Profile {
+    /// What Cargo is told, and where it puts the result.
+    pub fn flag_and_folder(self) -> (Option<&'static str>, &'static str) {
+        match self {
+            Self::Debug => (None, "debug"),
+            Self::Release => (Some("--release"), "release"),
+        }
+    }
+}
+
 /// Compiles the library and leaves the add-on complete and linked into the projects.
 pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
-    let (flag, folder) = match profile {
-        Profile::Debug => (None, "debug"),
-        Profile::Release => (Some("--release"), "release"),
-    };
+    let (flag, folder) = profile.flag_and_folder();
     cmd!(workspace.shell, "cargo build --package fluid-godot {flag...}").run()?;
     let built = workspace.target.join(folder).join(format!("{DLL_PREFIX}fluid_fx{DLL_SUFFIX}"));
     files::replace(&built, &library(workspace)?)?;

@@ -84,7 +84,12 @@ impl Engine {
     fn unattended(&self, executable: &Path) -> Command {
         let mut command = self.command(executable);
         command.env("FLUID_FX_SEED", std::env::var_os("FLUID_FX_SEED").unwrap_or("0".into()));
-        command.env("XDG_CONFIG_HOME", &self.home).env("XDG_DATA_HOME", &self.home);
+        let names: &[_] = match std::env::consts::OS {
+            "windows" => &["APPDATA"],
+            "macos" => &["HOME"],
+            _ => &["XDG_CONFIG_HOME", "XDG_DATA_HOME"],
+        };
+        command.envs(names.iter().map(|name| (name, &self.home)));
         command
     }
 

@@ -49,6 +49,8 @@ xflags::xflags! {
         }
         /// Builds the add-on and writes dist/fluid_fx-VERSION.zip.
         cmd package {
+            /// Builds for Linux, Windows, macOS and Android, and checks each library. It runs on Linux.
+            optional --all-platforms
             /// Builds without optimisation, which is quicker.
             optional --debug
             /// Uses the libraries that are already in the add-on.

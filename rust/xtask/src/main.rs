@@ -5,6 +5,7 @@ mod api;
 mod archive;
 mod bench;
 mod checks;
+mod cross;
 mod demo;
 mod engine;
 mod export;
@@ -41,7 +42,8 @@ fn main() -> anyhow::Result<ExitCode> {
             ship::install::run(&workspace, &flags.project_dir, build, flags.examples)?
         }
         XtaskCmd::Package(flags) => {
-            ship::package::run(&workspace, (!flags.no_build).then(|| profile(flags.debug)))?
+            let build = (!flags.no_build).then(|| profile(flags.debug));
+            ship::package::run(&workspace, build, flags.all_platforms)?
         }
         XtaskCmd::Test(flags) => return Ok(checks::run(&workspace, &flags)),
     }

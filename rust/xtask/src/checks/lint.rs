@@ -26,7 +26,7 @@ pub fn sources(workspace: &Workspace, report: &mut Report) {
     });
     report.check("the order of folders and crates", || super::structure::check(workspace));
     report.check("gdlint", || {
-        let mut gdlint = shell.cmd(linters::gdlint(shell)?).quiet().ignore_status();
+        let mut gdlint = shell.cmd(linters::gdlint()?).quiet().ignore_status();
         for folder in ["addons", "godot_project", "tests"] {
             let scripts = files::scripts(&workspace.root.join(folder))?;
             gdlint = gdlint.args(scripts.iter().map(|script| format!("{folder}/{script}")));

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use super::{apt, download, install_once};
+use super::{download, install_once, python};
 
 /// Pinned, since a new release brings new rules.
 const GDTOOLKIT_VERSION: &str = "4.5.0";
@@ -23,17 +23,10 @@ pub fn ensure_cargo(shell: &Shell, subcommand: &str, component: &str) -> Result<
 }
 
 /// The path of gdlint, in a Python environment of its own.
-pub fn gdlint(shell: &Shell) -> Result<PathBuf> {
-    let (python, programs) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
-    let folder = install_once(&format!("gdtoolkit-{GDTOOLKIT_VERSION}"), "gdlint", |folder| {
-        if cmd!(shell, "{python} -c 'import ensurepip'").ignore_stderr().read().is_err() {
-            apt::install("Python 3 with venv", &["python3-venv"])?;
-        }
-        cmd!(shell, "{python} -m venv {folder}").run()?;
-        let pip = folder.join(programs).join("pip");
-        Ok(cmd!(shell, "{pip} install --quiet gdtoolkit=={GDTOOLKIT_VERSION}").run()?)
-    })?;
-    Ok(folder.join(programs).join("gdlint"))
+pub fn gdlint() -> Result<PathBuf> {
+    let (name, package) =
+        (format!("gdtoolkit-{GDTOOLKIT_VERSION}"), format!("gdtoolkit=={GDTOOLKIT_VERSION}"));
+    Ok(python::install(&name, "gdlint", &[&package])?.join("gdlint"))
 }
 
 /// The path of actionlint: the user's own, conda-forge's where micromamba is at hand, or else its makers'.

@@ -5,8 +5,10 @@ mod debian_godot;
 pub mod godot;
 pub mod linters;
 mod official_godot;
+mod python;
 pub mod vulkan;
 pub mod xvfb;
+pub mod zig;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};

@@ -35,7 +35,7 @@ pub fn run(workspace: &Workspace, project: &Path, build: Option<Profile>, exampl
     // A project that came from the zip keeps its libraries for other platforms.
     let mut libraries = super::held(&manifest, &[&workspace.addon(), &addon]);
     let new = tempfile::tempdir()?;
-    super::assemble(workspace, &manifest, &libraries, new.path())?;
+    super::assemble(workspace, &workspace.addon(), &libraries, new.path())?;
     if examples || addon.join(EXAMPLES).is_dir() {
         super::add_examples(workspace, new.path())?;
     }

@@ -31,18 +31,14 @@ fn held<'a>(manifest: &'a Manifest, addons: &[&Path]) -> Vec<Library<'a>> {
         .collect()
 }
 
-/// Fills `folder` with the add-on, whose manifest and notices then cover `libraries`.
-fn assemble(workspace: &Workspace, manifest: &Manifest, libraries: &[Library], folder: &Path) -> Result<()> {
-    let source = workspace.addon();
-    ensure!(
-        !held(manifest, &[&source]).is_empty(),
-        "{} holds no library: leave out --no-build",
-        source.join("bin").display()
-    );
-    let is_library = |name: &str| libraries.iter().any(|library| library.path == name);
+/// Fills `folder` with the add-on and the libraries that `built` holds. Its manifest and notices cover `libraries`.
+fn assemble(workspace: &Workspace, built: &Path, libraries: &[Library], folder: &Path) -> Result<()> {
+    let (source, manifest) = (workspace.addon(), Manifest::read(&workspace.root)?);
+    let ours = held(&manifest, &[built]);
+    ensure!(!ours.is_empty(), "{} holds no library: leave out --no-build", built.join("bin").display());
+    ours.iter().try_for_each(|it| files::replace(&built.join(it.path), &folder.join(it.path)))?;
     // Godot leaves copies of loaded libraries in bin/, and gives the manifest a UID of this checkout's.
-    let is_shipped =
-        |name: &str| is_library(name) || !(name.starts_with("bin/") || name.starts_with(MANIFEST));
+    let is_shipped = |name: &str| !(name.starts_with("bin/") || name.starts_with(MANIFEST));
     for name in files::names(&source)?.iter().filter(|name| is_shipped(name)) {
         files::replace(&source.join(name), &folder.join(name))?;
     }

@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 
 use crate::addon::{FOLDER, Profile};
 use crate::manifest::Manifest;
+use crate::setup::zig::Zig;
 use crate::workspace::Workspace;
-use crate::{archive, files};
+use crate::{archive, cross, files};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -21,26 +22,41 @@ Enable it under Project > Project Settings > Plugins. Scenes to try are in addon
 and the manual starts at addons/fluid_fx/README.md. You can delete this file.
 ";
 
+const MINGW_HEADING: &str =
+    "\nThe Windows library also holds start-up code of the MinGW-w64 project, under this licence.\n\n";
+
 /// The zip file of the checkout in `root`.
 pub fn path(root: &Path) -> PathBuf {
     root.join(format!("dist/fluid_fx-{VERSION}.zip"))
 }
 
-/// Zips the add-on with every library that it holds, the examples and the manual.
-pub fn run(workspace: &Workspace, build: Option<Profile>) -> Result<()> {
+/// Zips the add-on, the examples and the manual, with every library that the add-on holds or those of `all_platforms`.
+pub fn run(workspace: &Workspace, build: Option<Profile>, all_platforms: bool) -> Result<()> {
     let plugin = workspace.shell.read_file(workspace.addon().join("plugin.cfg"))?;
     ensure!(
         plugin.contains(&format!("version=\"{VERSION}\"")),
         "{FOLDER}/plugin.cfg has another version than Cargo.toml's {VERSION}: make them equal"
     );
-    super::build_if_asked(workspace, build)?;
+    let built = if all_platforms {
+        build.map_or(Ok(()), |profile| cross::build(workspace, profile))?;
+        cross::folder(workspace)
+    } else {
+        super::build_if_asked(workspace, build)?;
+        workspace.addon()
+    };
 
     let scratch = tempfile::tempdir()?;
     let (contents, zip) = (scratch.path().join("contents"), scratch.path().join("contents.zip"));
     let addon = contents.join(FOLDER);
     let manifest = Manifest::read(&workspace.root)?;
-    let libraries = super::held(&manifest, &[&workspace.addon()]);
-    super::assemble(workspace, &manifest, &libraries, &addon)?;
+    let libraries = super::held(&manifest, &[&built]);
+    super::assemble(workspace, &built, &libraries, &addon)?;
+    if all_platforms {
+        cross::check(workspace, &libraries)?;
+        let licence = fs::read_to_string(Zig::install()?.file("libc/mingw/COPYING")?)?;
+        let notices = addon.join(super::NOTICES);
+        fs::write(&notices, fs::read_to_string(&notices)? + MINGW_HEADING + &licence)?;
+    }
     super::add_examples(workspace, &addon)?;
     super::manual::add(workspace, &addon)?;
     fs::write(contents.join(NOTE), NOTE_TEXT)?;
