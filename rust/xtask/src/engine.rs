@@ -54,6 +54,17 @@ impl Engine {
         Ok(command)
     }
 
+    /// Another Godot on the virtual screen, with the system's drivers. It starts in the project's folder, since an
+    /// export template may refuse `--path`.
+    pub fn player(&self, executable: &Path, project: &Path) -> Result<Command> {
+        let mut command = self.offscreen(&which::which(executable)?)?;
+        command.envs(vulkan::software_gpu(Path::new("/"))?).current_dir(project);
+        if let Some((name, _)) = self.godot.environment() {
+            command.env_remove(name);
+        }
+        Ok(command)
+    }
+
     /// Godot or an exported game on the virtual screen and the software GPU. Only Linux has those.
     pub fn offscreen(&self, executable: &Path) -> Result<Command> {
         let mut command = self.unattended(executable);

@@ -64,6 +64,8 @@ xflags::xflags! {
             repeated --only stage: Stage
             /// Uses the library that is already in the add-on.
             optional --no-build
+            /// Runs the Godot tests in this Godot, export template or script, which need not be able to import.
+            optional --player program: PathBuf
             /// Adds the long runs, and exports with the optimised library.
             optional --long
         }

@@ -7,6 +7,7 @@ mod transcript;
 use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::io::Write;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -46,6 +47,8 @@ struct Runner<'a> {
     workspace: &'a Workspace,
     engine: &'a Engine,
     long: bool,
+    /// Runs the tests in place of the engine's Godot, without validation.
+    player: Option<&'a Path>,
 }
 
 /// Runs the tests that match the filter, with one Godot for each kind of launch.
@@ -56,11 +59,13 @@ pub fn run(workspace: &Workspace, engine: &Engine, flags: &Test, report: &mut Re
         return Ok(());
     }
     engine.import(&workspace.root.join("tests"))?;
-    let runner = Runner { workspace, engine, long: flags.long };
+    let runner = Runner { workspace, engine, long: flags.long, player: flags.player.as_deref() };
     for (launch, cases) in launches {
         runner.run(&launch, cases, &mut |outcome| outcome.record(report))?;
     }
-    planted::run(&runner, filter, report);
+    if runner.player.is_none() {
+        planted::run(&runner, filter, report);
+    }
     Ok(())
 }
 
@@ -76,8 +81,7 @@ impl Runner<'_> {
         while !cases.is_empty() {
             let mut plan = tempfile::NamedTempFile::new()?;
             cases.iter().try_for_each(|case| writeln!(plan, "{}", case.name))?;
-            let mut godot = self.engine.windowed(&project)?;
-            configure(&mut godot, self.engine, launch)?;
+            let mut godot = self.command(&project, launch)?;
             if launch.has("--editor") {
                 // The editor would reopen the scenes of its last run.
                 self.workspace.shell.remove_path(project.join(".godot/editor/editor_layout.cfg"))?;
@@ -88,6 +92,22 @@ impl Runner<'_> {
             follow(Process::start(godot)?, launch, &mut cases, conclude)?;
         }
         Ok(())
+    }
+
+    fn command(&self, project: &Path, launch: &Launch) -> Result<Command> {
+        let mut godot = match self.player {
+            Some(player) => self.engine.player(player, project)?,
+            None => self.engine.windowed(project)?,
+        };
+        // Under both, a Godot with a separate render thread aborts as it quits, before it lists its leaks.
+        if launch.validation && !launch.has("--verbose") && self.player.is_none() {
+            vulkan::validate(&mut godot, self.engine.godot.prefix())?;
+        }
+        if !launch.has("--fixed-fps") {
+            godot.args(["--fixed-fps", "60"]);
+        }
+        godot.args(&launch.arguments);
+        Ok(godot)
     }
 }
 
@@ -108,7 +128,9 @@ fn discover(
             Ok(suite) => {
                 let names = suite.tests.iter().map(|test| format!("{file}::{test}"));
                 for name in names.filter(|name| name.contains(filter)) {
-                    for launch in &suite.launches {
+                    for launch in
+                        suite.launches.iter().filter(|it| flags.player.is_none() || !it.has("--editor"))
+                    {
                         let case = Case { name: name.clone(), timeout: suite.timeout * factor };
                         launches.entry(launch.clone()).or_default().push_back(case);
                     }
@@ -119,18 +141,6 @@ fn discover(
         }
     }
     Ok(launches)
-}
-
-fn configure(godot: &mut Command, engine: &Engine, launch: &Launch) -> Result<()> {
-    // Under both, a Godot with a separate render thread aborts as it quits, before it lists its leaks.
-    if launch.validation && !launch.has("--verbose") {
-        vulkan::validate(godot, engine.godot.prefix())?;
-    }
-    if !launch.has("--fixed-fps") {
-        godot.args(["--fixed-fps", "60"]);
-    }
-    godot.args(&launch.arguments);
-    Ok(())
 }
 
 /// Follows one process to its end, and takes the tests that it began from `cases`.
