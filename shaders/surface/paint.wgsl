@@ -9,6 +9,9 @@ const STILL: f32 = 0.0002;
 @group(0) @binding(20) var waves_out: texture_storage_2d<rgba16float, write>;
 // Whether any wave is left, and then pairs of half floats, row by row.
 @group(0) @binding(21) var<storage, read_write> summary: array<u32>;
+// It has the next step wait for this kernel. Godot gives a barrier only to the first kernel that reads the new water,
+// and might run the second one earlier.
+@group(0) @binding(22) var<storage, read> old_water: array<vec4f>;
 
 fn rise_to(cell: vec2i, own: f32) -> f32 {
     return (height_in(cell) - own) * wetness_of(cell);
@@ -24,6 +27,7 @@ fn mean_from(first: vec2i) -> f32 {
 
 @compute @workgroup_size(TILE, TILE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    _ = old_water[0];
     let cell = vec2i(id.xy);
     let height = height_in(cell);
     let low = vec2f(rise_to(cell - vec2i(1, 0), height), rise_to(cell - vec2i(0, 1), height));

@@ -13,7 +13,8 @@ const FITTED := {
 
 
 func test_it_fills_the_area_from_the_first_frame_but_for_obstacles() -> void:
-	var rig := Rig.new(self, FOG)
+	# Many patches, so that their mean is near the fog's with any seed.
+	var rig := Rig.new(self, FOG.merged({"ambient_size": 8.0}, true))
 	obstacle(rig, Rig.circle(8))
 	await frames(1)
 	var ink := rig.ink()

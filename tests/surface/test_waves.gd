@@ -24,6 +24,22 @@ func test_a_ring_spreads_fades_and_then_costs_nothing() -> void:
 	check_eq([FluidProfiler.get_dispatch_count(), pond.swell(EAST[0], EAST[1])], [0, 0.0])
 
 
+func test_a_ring_goes_as_far_in_advance_as_in_frames() -> void:
+	var ponds := [Pond.new(self), Pond.new(self)]
+	for pond: Pond in ponds:
+		pond.surface.ripple(Vector3.ZERO, 0.4, 0.5)
+	await frames(3)
+	ponds[0].process_mode = PROCESS_MODE_DISABLED
+	await frames(24)
+	ponds[0].process_mode = PROCESS_MODE_INHERIT
+	ponds[0].surface.advance(0.4)
+	await frames(5)
+	for x: float in [0.0, 1.2, 1.6, 2.0]:
+		var point := Vector3(x, 0, 0)
+		check_near(ponds[0].surface.get_height_at(point), ponds[1].surface.get_height_at(point), 0.005)
+	check_greater(ponds[0].swell(EAST[0], EAST[1]), 0.02)
+
+
 func test_banks_of_every_form_hold_it_and_the_ground_under_a_puddle_is_none() -> void:
 	var slope := {"map_width": 2, "map_depth": 2, "map_data": PackedFloat32Array([1, 1, 1, 1])}
 	var ponds := {}

@@ -54,7 +54,7 @@ impl Waves {
     pub fn run(&mut self, recording: &mut Recording, kernel: Kernel, sheet: &Sheet, extras: Extras) {
         let bind = |binding: &Binding| match binding.name {
             "water" => self.water[0].into(),
-            "water_out" => self.water[1].into(),
+            "water_out" | "old_water" => self.water[1].into(),
             "banks" | "banks_out" => self.banks.into(),
             "waves_out" => self.picture.into(),
             "summary" => self.summary.into(),
