@@ -47,7 +47,7 @@ func _stress(operations: int, bystander: Node = null) -> void:
 	allow_messages("Storage buffer supplied (binding: 0) is invalid")
 
 	var counts := Vector2i.ZERO
-	while monkey.operations < operations * (20 if is_long_run() else 1):
+	while monkey.operations < operations * (34 if is_long_run() else 1):
 		# In bursts, so that effects also get to run their course.
 		for _operation: int in rng.randi_range(0, 360 if rng.randf() < 0.2 else 8):
 			monkey.step()
