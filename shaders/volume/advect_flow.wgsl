@@ -3,7 +3,7 @@
 
 import package::common::numbers::HALF_MAX;
 import package::space::lib::forces::push_at;
-import package::volume::lib::rules::{MAX_TRAVEL, X, Y, Z, job, rules};
+import package::volume::lib::rules::{MAX_TRAVEL, X, Y, Z, rules};
 import package::volume::lib::bricks::{ACTIVE, Entry, entries, thread_cell};
 import package::volume::lib::fields::{
     Cross, blur_of, cross_at, departure, drifting, read_within, rounded, smoke, solid_in,

@@ -1,7 +1,7 @@
 // Where a ball first meets the obstacles along a straight way, however thin they are and however they have moved.
 
 import package::space::lib::forms::{
-    FORM_KIND_GROUP, FORM_KIND_HEIGHTS, FORM_KIND_TRIANGLES, Form, form_data, forms, point_at, surface_of,
+    FORM_KIND_GROUP, FORM_KIND_HEIGHTS, FORM_KIND_TRIANGLES, Form, forms, point_at, surface_of,
 };
 
 // A ball sinks this far into a form before it touches, and is then put back. So it slides over the seam of two.
