@@ -148,7 +148,8 @@ func _meddle() -> void:
 			if node is SubViewport and node.is_inside_tree():
 				_keep(node.get_texture())
 		8:
-			_stage.size = Vector2i(_rng.randi_range(2, 32), _rng.randi_range(2, 24))
+			# Godot cannot draw an omni light into fewer than four pixels.
+			_stage.size = Vector2i(_rng.randi_range(2, 32), _rng.randi_range(2, 24)).maxi(4)
 			_stage.transparent_bg = _rng.randf() < 0.3
 			_stage.use_hdr_2d = _rng.randf() < 0.3
 		9:

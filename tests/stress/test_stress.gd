@@ -45,6 +45,8 @@ func _stress(operations: int, bystander: Node = null) -> void:
 
 	# Godot can only be asked about a liquid's buffer by using it, and logs each use that fails.
 	allow_messages("Storage buffer supplied (binding: 0) is invalid")
+	# FluidProfiler.set_timestamps() says that this can happen, and the message names the cure.
+	allow_messages("Tried capturing more timestamps")
 
 	var counts := Vector2i.ZERO
 	while monkey.operations < operations * (34 if is_long_run() else 1):

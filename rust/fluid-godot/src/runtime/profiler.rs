@@ -48,7 +48,9 @@ impl FluidProfiler {
     /// 3D particles lie between `vfx_particles:begin` and `vfx_particles:end`, and those of a view's liquids
     /// between `fluid_fx:liquid_begin` and `fluid_fx:liquid_end`. A liquid's solver runs between
     /// `fluid_fx:solver_begin` and `fluid_fx:solver_end`. Volumes are simulated between `fluid_fx:volume_begin` and
-    /// `fluid_fx:volume_end`, and drawn between `fluid_fx:smoke_begin` and `fluid_fx:smoke_end`.
+    /// `fluid_fx:volume_end`, and drawn between `fluid_fx:smoke_begin` and `fluid_fx:smoke_end`. Surfaces run
+    /// between `fluid_fx:surface_begin` and `fluid_fx:surface_end`. Godot logs an error for each timestamp of a frame
+    /// beyond its project setting `debug/settings/profiler/max_timestamp_query_elements`.
     #[func]
     fn set_timestamps(level: i64) {
         gpu::set_timestamp_level(match level {
