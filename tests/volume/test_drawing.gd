@@ -26,6 +26,21 @@ func test_a_slab_passes_light_by_beer_and_lambert_at_any_step_count_and_distance
 	check_near((await room.seen_at()).g / exp(-1.2), 1.0, 0.03, "orthogonal")
 
 
+func test_it_is_drawn_in_a_window_that_is_stretched_either_way() -> void:
+	var room := _before_white()
+	for node: Node3D in [room.volume, room.camera]:
+		node.reparent(self)
+	room.camera.make_current()
+	room.volume.add_child(Rig.configure(FluidVolumeEmitter3D.new(), {"temperature": 0.0, "smoke": 30.0}))
+	for mode: int in [Window.CONTENT_SCALE_MODE_CANVAS_ITEMS, Window.CONTENT_SCALE_MODE_VIEWPORT]:
+		for base: Vector2i in [Vector2i(512, 288), Vector2i(80, 80)]:
+			Rig.configure(get_window(), {"content_scale_mode": mode, "content_scale_size": base})
+			await frames(2)
+			var image := await screenshot()
+			check_less(image.get_pixelv(image.get_size() / 2).g, 0.7, "mode %d from %s" % [mode, base])
+			check_greater(image.get_pixel(0, 0).g, 0.9)
+
+
 func test_opaque_things_cut_it_at_their_depth_without_a_halo() -> void:
 	var modes := [{}, {"scaling_3d_scale": 2.0}]
 	if RenderingServer.get_current_rendering_method() == "forward_plus":

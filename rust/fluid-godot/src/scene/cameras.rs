@@ -24,10 +24,18 @@ pub fn map_size(viewport: &Gd<Viewport>) -> UVec2 {
     let headset = XrServer::singleton().get_primary_interface().filter(|_| viewport.is_using_xr());
     let (size, eyes) = match headset {
         Some(headset) => (headset.get_render_target_size(), headset.get_view_count()),
-        None => (viewport.get_texture().map_or(Vector2::ONE, |it| it.get_size()), 1),
+        None => (pixel_size(viewport), 1),
     };
     let drawn = (vec2(size) * viewport.get_scaling_3d_scale()).ceil().as_uvec2() * UVec2::new(eyes, 1);
     drawn.map(|side| side.max(1).next_multiple_of(GRAIN))
+}
+
+/// The pixels that a viewport draws. The size of a stretched window's texture is not that: it is stretched twice.
+fn pixel_size(viewport: &Gd<Viewport>) -> Vector2 {
+    match viewport.clone().try_cast::<SubViewport>() {
+        Ok(own) => own.get_size().to_vector2(),
+        Err(window) => (window.get_visible_rect().size * window.get_stretch_transform().scale()).ceil(),
+    }
 }
 
 /// A viewport that has a camera.
