@@ -5,7 +5,12 @@ extends "res://stress/maker.gd"
 
 ## In these the tree may not be changed, so handlers only set and call.
 const ENGINE_SIGNALS: Array[StringName] = [
-	&"ready", &"tree_entered", &"tree_exiting", &"child_entered_tree", &"child_exiting_tree", &"size_changed"
+	&"ready",
+	&"tree_entered",
+	&"tree_exiting",
+	&"child_entered_tree",
+	&"child_exiting_tree",
+	&"size_changed"
 ]
 const MOST_NODES: int = 30
 

@@ -54,7 +54,9 @@ func test_a_million_stamps_in_one_frame_are_cut_short() -> void:
 	check_less(Usage.memory() - before, MIB, "memory while they wait")
 	await frames(2)
 	check_less(
-		Usage.memory() - before, 96 * MIB, "and once those that were kept are drawn, each over the whole area"
+		Usage.memory() - before,
+		96 * MIB,
+		"and once those that were kept are drawn, each over the whole area"
 	)
 
 
@@ -102,7 +104,8 @@ func _effect(index: int) -> Rig:
 		1:
 			rig.add_named(Label.new(), "Body", {"text": "Ink"})
 			Rig.configure(
-				rig.brush, {"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE, "emit_target_path": ^"../Body"}
+				rig.brush,
+				{"brush_shape": FluidBrushNode.SHAPE_NODE_CAPTURE, "emit_target_path": ^"../Body"}
 			)
 		2:
 			Rig.configure(rig.brush, {"brush_shape": FluidBrushNode.SHAPE_TEXTURE, "brush_texture": stamp})

@@ -33,7 +33,9 @@ func _stress(operations: int, bystander: Node = null) -> void:
 	DirAccess.make_dir_recursive_absolute(Monkey.Values.FOLDER)
 	var view := Rig.viewport(self, Vector2i(32, 24))
 	Rig.configure(view, {"disable_3d": false, "canvas_transform": Transform2D(0, Vector2(16, 12))})
-	var still := {"position": Vector3(0, 0, 4), "physics_interpolation_mode": PHYSICS_INTERPOLATION_MODE_OFF}
+	var still := {
+		"position": Vector3(0, 0, 4), "physics_interpolation_mode": PHYSICS_INTERPOLATION_MODE_OFF
+	}
 	view.add_child(Rig.configure(Camera3D.new(), still))
 	if bystander:
 		view.add_child(bystander)

@@ -160,6 +160,10 @@ impl fluid_gpu::Runner for Runner {
     }
 
     fn read(&mut self, id: Id, bytes: Option<u32>) -> Vec<u8> {
+        // Godot might copy a buffer ahead of an earlier reader, which has the barrier. Textures have their own.
+        if self.kept.get(&id).is_some_and(|it| it.texture().is_none()) {
+            self.wait();
+        }
         let read = |object: &Object| match object.texture() {
             Some(_) => self.device.texture_get_data(object.rid(), 0),
             None => self.device.buffer_get_data_ex(object.rid()).size_bytes(bytes.unwrap_or(0)).done(),
