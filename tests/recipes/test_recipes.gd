@@ -46,7 +46,7 @@ func test_a_screen_wipe_hides_all_and_then_nothing() -> void:
 	var wipe := _cook("A screen wipe")
 	for _twice: int in 2:
 		await wipe.cover()
-		check_less(Ink.seen(await screenshot()).peak, 0.25, "covered")
+		check_less(Ink.seen(await screenshot()).peak, 0.08, "covered")
 		wipe.uncover()
 		await frames(45)
 		check(wipe.fluid.is_sleeping(), "uncovered")

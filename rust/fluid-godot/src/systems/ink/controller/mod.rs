@@ -52,8 +52,8 @@ checked_class! {
     /// Lengths and speeds without a unit are in shorter sides of the area. Rates "per frame" are per 1/60 s
     /// at any frame rate.
     pub struct FluidSimulationController: Node2D {
-        /// Covers what the viewport shows, at its resolution, instead of a fixed area. Resizing the window
-        /// then reallocates the buffers.
+        /// Covers what the viewport shows, instead of a fixed area, with a texel for each of the canvas's pixels: a
+        /// stretched window keeps the project's base size. When that size changes, the buffers are made anew.
         #[export_group(name = "Basics")]
         #[export]
         auto_fit_to_window: bool = false => Switch;
