@@ -105,4 +105,5 @@ func _restore(object: Object, property: StringName, value: Variant) -> void:
 
 
 func _editor_is_scanning() -> bool:
-	return EditorInterface.get_resource_filesystem().is_scanning()
+	# An export template does not know the name.
+	return Engine.get_singleton("EditorInterface").get_resource_filesystem().is_scanning()
