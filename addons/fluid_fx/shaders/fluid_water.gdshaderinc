@@ -21,7 +21,7 @@ uniform sampler2D fluid_water_waves : hint_default_transparent, filter_linear, r
 // An sRGB colour times its density, and that density.
 uniform sampler2D fluid_water_ink : hint_default_transparent, filter_linear, repeat_disable;
 // From the world to the maps' UV in x and z, and to the metres above the plane in y.
-uniform mat4 fluid_water_to_map;
+uniform mat4 fluid_water_to_map = mat4(1.0);
 // How far from their middle the maps have faded out, and how sharply.
 uniform vec4 fluid_water_edge;
 group_uniforms;
