@@ -154,7 +154,9 @@ impl Double {
                 let name = StringName::from(name.as_str());
                 let value = server.material_get_param(original, &name);
                 if copied.replace(value.hash_u32()) != *copied {
-                    server.material_set_param(double, &name, &value);
+                    // Godot 4.4 empties the arrays of a material that is freed, so this must not be the user's own.
+                    let list = value.try_to::<AnyArray>().map(|it| it.duplicate_shallow().to_variant());
+                    server.material_set_param(double, &name, &list.unwrap_or(value));
                 }
             }
         }));
