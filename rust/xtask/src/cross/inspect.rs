@@ -20,7 +20,7 @@ const LINUX_LIBRARIES: &str =
     "libc.so.6 libdl.so.2 libm.so.6 libpthread.so.0 ld-linux-x86-64.so.2 ld-linux-aarch64.so.1";
 /// Windows 10 has these, and the `api-ms-win-` sets.
 const WINDOWS_LIBRARIES: &str = "advapi32.dll bcryptprimitives.dll combase.dll dxgi.dll kernel32.dll ntdll.dll \
-                                 ole32.dll oleaut32.dll setupapi.dll user32.dll userenv.dll ws2_32.dll";
+                                 ole32.dll oleaut32.dll rpcrt4.dll setupapi.dll user32.dll userenv.dll ws2_32.dll";
 const ANDROID_SYMBOLS: &str = include_str!("android_symbols.txt");
 const MACOS_SYMBOLS: &str = include_str!("macos_symbols.txt");
 
