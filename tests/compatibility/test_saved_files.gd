@@ -46,13 +46,17 @@ func test_every_kind_of_node_is_in_a_saved_scene() -> void:
 func test_presets_give_nodes_every_value() -> void:
 	for path in _saved("tres"):
 		var effect := Node.new()
-		var nodes := {controller_settings = FluidSimulationController.new(), brush_settings = FluidBrushNode.new()}
+		var nodes := {
+			controller_settings = FluidSimulationController.new(), brush_settings = FluidBrushNode.new()
+		}
 		nodes.values().map(effect.add_child)
 		load(path).apply_to(nodes.controller_settings)
 		# Read apart from the class, with each embedded resource as the name of its class.
 		var text := FileAccess.get_file_as_string(path).get_slice("[resource]", 1)
 		var file := ConfigFile.new()
-		file.parse("[resource]" + RegEx.create_from_string(r'SubResource\("(\w+?)_\w+"\)').sub(text, '&"$1"', true))
+		file.parse(
+			"[resource]" + RegEx.create_from_string(r'SubResource\("(\w+?)_\w+"\)').sub(text, '&"$1"', true)
+		)
 		for group: String in nodes:
 			var settings: Dictionary = file.get_value("resource", group)
 			check_greater(settings.size(), 5, "the number of " + group)
@@ -62,6 +66,21 @@ func test_presets_give_nodes_every_value() -> void:
 				else:
 					_check_value(nodes[group], property, settings[property])
 		effect.free()
+
+
+func test_a_brush_whose_script_has_its_own_reach_is_saved_whole() -> void:
+	var script := GDScript.new()
+	script.source_code = "extends Node2D\n@export var reach := Vector2.ONE"
+	script.reload()
+	var brush := FluidBrushNode.new()
+	brush.set_script(script)
+	brush.set("reach", Vector2(45, 14))
+	var scene := PackedScene.new()
+	scene.pack(brush)
+	for copy: Node in [scene.instantiate(), brush.duplicate()]:
+		check_eq(copy.get("reach"), Vector2(45, 14))
+		copy.free()
+	brush.free()
 
 
 func test_project_settings_reach_the_pool() -> void:

@@ -333,3 +333,17 @@ pub fn hide_if(property: &mut godot::register::info::PropertyInfo, ignores: impl
         property.usage = Usage::from_ord(property.usage.ord() & !Usage::EDITOR.ord());
     }
 }
+
+/// Leaves a property out of the inspector and of saved scenes if the node's script has a variable of its name.
+/// Godot would save the variable's value for both.
+pub fn yield_to_script(property: &mut godot::register::info::PropertyInfo, node: &godot::classes::Object) {
+    use godot::obj::EngineBitfield;
+    use godot::register::info::PropertyUsageFlags as Usage;
+    let Some(script) = node.get_script().filter(|_| !property.usage.is_set(Usage::SCRIPT_VARIABLE)) else {
+        return;
+    };
+    let name = property.property_name.to_string();
+    if script.get_script_property_list().iter_shared().any(|it| it.get_or_nil("name").to_string() == name) {
+        property.usage = Usage::NONE;
+    }
+}

@@ -24,6 +24,10 @@ impl INode2D for FluidBrushNode {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         crate::base::properties::hide_if(property, |name| self.ignores(name));
+        // The example script wander.gd of 0.1 has this variable.
+        if property.property_name == "reach" {
+            crate::base::properties::yield_to_script(property, &self.base());
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
