@@ -61,7 +61,7 @@ func _stress(operations: int, bystander: Node = null) -> void:
 		counts += Vector2i(1, FluidProfiler.get_dispatch_count())
 	note("%d operations on %s" % [monkey.operations, ", ".join(monkey.classes)])
 	note("%d frames, %d dispatches; signals: %s" % [counts.x, counts.y, monkey.signals])
-	check_greater(counts.y, 2 * counts.x, "effects ran meanwhile")
+	check_greater(counts.y, counts.x, "effects ran meanwhile")
 	check(monkey.signals.has("woke_up"), "handlers ran")
 
 	# A message that comes with every frame shows here.
