@@ -169,6 +169,9 @@ func test_particles_ride_its_air_and_its_wind() -> void:
 	var emitter := room.add(VfxParticleEmitter3D.new(), ember, system)
 	await frames(15)
 	check_near(emitter.get_particle_positions()[0], 0.24 * Vector3(0, 2, 0.5), 0.08)
+	emitter.flow_grip = 0.0
+	await frames(6)
+	check_near(emitter.get_particle_positions()[0], 0.34 * Vector3(0, 2, 0.5), 0.12, "it flies on")
 
 
 func test_it_fades_by_its_clock() -> void:

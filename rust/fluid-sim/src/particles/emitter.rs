@@ -181,7 +181,8 @@ impl Emitter {
             .into(),
             reports: settings.reports.bits(),
             to_air: air.map_or(Mat4::ZERO, |it| (Mat4::from_translation(-anchor) * it.0).inverse()),
-            air_pull: air.map_or(Mat4::ZERO, |it| it.0 * Mat4::from_scale(settings.grip / it.1)),
+            air_pull: air
+                .map_or(Mat4::ZERO, |it| it.0 * Mat4::from_diagonal((settings.grip / it.1).extend(1.0))),
             last_anchor: std::mem::replace(&mut self.stepped_anchor, anchor) - anchor,
             shape_size: settings.shape_size,
             shape: settings.shape as u32,
