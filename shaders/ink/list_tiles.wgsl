@@ -3,7 +3,7 @@
 // `a` is where the boxes of the step's input start in `vectors`. `b` is their count, with the flags below.
 // Reads and clears the last step's marks. Writes three lists of jobs, and the workgroup counts for them.
 
-import package::ink::lib::input::{fenced, now, vectors};
+import package::ink::lib::input::{now, vectors};
 import package::ink::lib::fields::{grid, report};
 import package::ink::lib::jobs::Job;
 import package::ink::lib::tiles::{MAX_TILES, TILE_SIDE, flow_mark, ink_mark, tile_counts};
@@ -76,7 +76,6 @@ fn list_tile(tile: u32) {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(local_invocation_index) thread: u32) {
-    fenced();
     let count = u32(tile_counts().x * tile_counts().y);
     if thread == 0u {
         atomicStore(&active_count, 0u);

@@ -2,7 +2,7 @@
 //
 // `a` holds the bits of the old fields' pixels per area unit.
 
-import package::ink::lib::input::{bilinear, fenced, now};
+import package::ink::lib::input::{bilinear, now};
 import package::ink::lib::fields::{
     GROUP_SIDE, PLANE_FUEL, PLANE_PRESSURE, PLANE_SOURCE, PLANE_STATE, at, grid, ink_out, next_cargo_out, next_fade_out,
     report, set_face_velocity, velocity_out,
@@ -31,7 +31,6 @@ fn old_fuel(place: vec2f) -> f32 {
 
 @compute @workgroup_size(GROUP_SIDE, GROUP_SIDE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    fenced();
     let index = vec2i(id.xy);
     let centre = vec2f(index) + 0.5;
     let to_units = 1.0 / bitcast<f32>(now.a);

@@ -3,7 +3,6 @@
 import package::volume::lib::rules::{job, rules};
 import package::volume::lib::bricks::{bricks, entries, thread_cell};
 import package::volume::lib::fields::rounded;
-import package::volume::lib::report::report;
 import package::volume::lib::multigrid::{
     OPEN_SIDE, faces_of, finest, pressure_in, pressures_beside, unpacked, words_in,
 };
@@ -16,8 +15,6 @@ const FAST: f32 = 0.25;
 
 @compute @workgroup_size(8, 8, 4)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-    // The report is then copied out after this, which puts a barrier between the frames that write `bricks`.
-    _ = &report;
     let cell = thread_cell(entries[group.x], group, thread);
     let equation = unpacked(words_in(finest(), cell));
     let faces = faces_of(cell, equation);

@@ -27,6 +27,7 @@ pub const FAMILIES: &[(&str, &[Entry])] = &[
 ];
 
 const RUNNER: &[Entry] = &[
+    ("Fence", "fence", &[]),
     ("Watch", "watch", &[]),
     ("Count", "count", &[]),
     ("PaintLayers", "paint", &["layers"]),

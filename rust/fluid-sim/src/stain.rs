@@ -188,8 +188,7 @@ impl Coat {
         Some(())
     }
 
-    /// Has [`Self::coverage`] brought up to date. Call it after the changes of a frame: clearing its sums is also the
-    /// barrier that Godot does not put between two frames that write one buffer.
+    /// Has [`Self::coverage`] brought up to date. Call it after the changes of a frame.
     pub fn measure(&mut self, recording: &mut Recording, mask: Option<Mask>) {
         let bytes = size_of::<[u32; 2]>();
         let sums = recording.transient(Descriptor::storage(bytes));

@@ -307,14 +307,6 @@ struct Sensor {
 @group(0) @binding(10) var<storage> sensors: array<Sensor>;
 // Bilinear and repeating. An axis that does not wrap is clamped by its caller.
 @group(0) @binding(7) var bilinear: sampler;
-// Never accessed. Godot puts no barrier between two frames that both write a buffer, but it puts a
-// global one wherever a written buffer changes its use. Clearing this one each frame causes that.
-@group(0) @binding(8) var<storage, read_write> fence: u32;
-
-// Every kernel calls this, so that it binds the fence.
-fn fenced() {
-    _ = &fence;
-}
 
 fn rules() -> Step {
     return steps[now.step];

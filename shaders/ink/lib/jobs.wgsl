@@ -4,7 +4,7 @@
 // works through a list of rectangles, one for each z of the dispatch. The CPU writes that list for the simulations
 // that share an atlas, and list_tiles.wgsl writes it for one that skips its empty tiles.
 
-import package::ink::lib::input::{Call, fenced, now};
+import package::ink::lib::input::{Call, now, steps};
 
 // One step of one simulation.
 struct Member {
@@ -44,7 +44,8 @@ struct List {
 
 // Every kernel calls this first. It gives the workgroup's first element, if each takes `stride` of them.
 fn begin(group: vec3u, stride: vec2u) -> vec2i {
-    fenced();
+    // Godot wants no gap between groups, so every kernel binds something in the first.
+    _ = &steps;
     @if(listed) {
         job = jobs[list.first_job + group.z];
         member = members[list.member + job.member];

@@ -182,9 +182,7 @@ var<immediate> call: Call;
 
 @group(1) @binding(0) var<storage, read_write> lives: array<Life>;
 @group(1) @binding(1) var<storage, read_write> particles: array<Particle>;
-// The report with its events, the survivors of each block, and the sort's tables. Copying the report out after
-// every step also
-// puts a barrier between frames.
+// The report with its events, the survivors of each block, and the sort's tables.
 @group(1) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
 // Each slot's key; then the slots in the order of their keys' low bytes.
 @group(1) @binding(3) var<storage, read_write> order: array<u32>;

@@ -15,7 +15,6 @@ use crate::ink::{Fields, PICTURE_SLOTS, Probe, Texture, TextureId, fields};
 
 /// The input buffer's least size in bytes. It doubles as needed, and seldom, since that makes new uniform sets.
 const INPUT_BYTES: usize = 1 << 18;
-const FENCE_BYTES: usize = 16;
 
 /// What a dispatch binds in group 2.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,10 +63,9 @@ pub struct Frame {
 }
 
 impl Dispatch {
-    fn record(&self, stage: &mut Stage, input: Resource, fence: Resource) {
+    fn record(&self, stage: &mut Stage, input: Resource) {
         let bind = |binding: &Binding| match (binding.group, binding.kind) {
             (0, BindingKind::Sampler) => Resource::Sampler(AddressMode::Repeat),
-            (0, BindingKind::Buffer) => fence,
             (0, _) if matches!(self.work, Work::Tiles(..)) && binding.name == "jobs" => {
                 self.fields.jobs().into()
             }
@@ -169,14 +167,11 @@ impl Frame {
 
     fn record_stages(&self, recording: &mut Recording) {
         let input = self.upload_input(recording);
-        // `input.wgsl` says what the fence is for.
-        let fence = recording.transient(Descriptor::storage(FENCE_BYTES));
-        recording.clear(fence);
         // Another simulation had the same words in the last frame.
         self.batches.reports.iter().for_each(|(report, _)| recording.clear(*report));
         for dispatches in &self.stages {
             let mut stage = recording.stage();
-            dispatches.iter().for_each(|dispatch| dispatch.record(&mut stage, input, fence));
+            dispatches.iter().for_each(|dispatch| dispatch.record(&mut stage, input));
             dispatches.iter().for_each(|dispatch| dispatch.note_changes(recording));
         }
     }

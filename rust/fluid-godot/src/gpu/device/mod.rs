@@ -1,6 +1,7 @@
 //! The runner on Godot's own RenderingDevice. No pixel leaves the GPU.
 
 mod commands;
+mod fence;
 mod objects;
 mod pipelines;
 mod uniform_sets;
@@ -17,6 +18,7 @@ use godot::prelude::*;
 
 use self::commands::Encoder;
 pub use self::commands::{TimestampLevel, set_timestamp_level};
+use self::fence::Fence;
 use self::objects::{Object, Owned, Shader, UniformSet};
 use self::pipelines::Pipelines;
 use self::uniform_sets::UniformSets;
@@ -35,6 +37,9 @@ pub struct Runner {
     kept: HashMap<Id, Object>,
     transients: Transients,
     pipelines: Pipelines,
+    fence: Fence,
+    /// Kept for its memory.
+    fencing: Recording,
     /// Repeating, and clamping.
     samplers: [Owned; 2],
     /// Four bytes to copy to and to read.
@@ -49,6 +54,7 @@ impl Runner {
     pub fn new() -> Self {
         let device = RenderingServer::singleton().get_rendering_device().expect("Godot draws with a device");
         let most_pushed = fluid_shaders::Limit::PushConstantBytes.guaranteed() as usize;
+        let mut first = Recording::constants();
         let mut runner = Self {
             sets: UniformSets::default(),
             watched: Vec::new(),
@@ -56,6 +62,8 @@ impl Runner {
             kept: HashMap::default(),
             transients: Transients::default(),
             pipelines: Pipelines::default(),
+            fence: Fence::new(&mut first),
+            fencing: Recording::default(),
             samplers: [SamplerRepeatMode::REPEAT, SamplerRepeatMode::CLAMP_TO_EDGE]
                 .map(|it| Owned::sampler(&device, it)),
             word: Owned::new(&device, |device| device.storage_buffer_create(4)),
@@ -63,7 +71,8 @@ impl Runner {
             staging: PackedByteArray::new(),
             push_constants: vec![0; most_pushed].into(),
         };
-        runner.run(&mut Recording::constants());
+        runner.compile(std::slice::from_ref(Fence::program()), Arc::default());
+        runner.run(&mut first);
         runner
     }
 
@@ -145,18 +154,27 @@ impl fluid_gpu::Runner for Runner {
     fn run(&mut self, recording: &mut Recording) {
         self.forget_freed_buffers();
         self.pipelines.poll(&self.device);
-        let mut calls = recording.commands().iter().filter_map(Command::call);
+        let mut fencing = std::mem::take(&mut self.fencing);
+        if recording.dispatch_count() > 0 {
+            self.fence.record(&mut fencing);
+        }
+        let mut calls = fencing.commands().iter().chain(recording.commands()).filter_map(Command::call);
         let can_run = calls.all(|call| self.pipelines.is_ready(&self.device, call.program));
         let mut transients = std::mem::take(&mut self.transients);
         transients.assign(recording.transients(), |id, descriptor| self.create(id, descriptor));
         self.transients = transients;
         let mut encoder = Encoder::new(self);
         recording.drain(|command, recording| {
+            if command.call().is_some() {
+                // It comes after the first timestamp, so that it is measured.
+                fencing.drain(|command, fencing| _ = encoder.encode(command, fencing));
+            }
             if can_run || command.call().is_none() {
                 encoder.encode(command, recording);
             }
         });
         encoder.end_list();
+        self.fencing = fencing;
     }
 
     fn read(&mut self, id: Id, bytes: Option<u32>) -> Vec<u8> {
