@@ -65,6 +65,8 @@ func _run_plan(plan: String) -> void:
 		RenderingServer.set_default_clear_color(clear_color)
 		await _clock.frames(SETTLE_FRAMES)
 		FluidTest.report(["end"])
+	# Godot can hang if it quits while pipelines still wait to be compiled. This task queues behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(Time.get_ticks_msec))
 	get_tree().quit()
 
 
