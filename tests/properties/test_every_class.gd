@@ -25,6 +25,29 @@ func test_every_property_changes_the_outcome() -> void:
 		DirAccess.remove_absolute(Twin.FOLDER.path_join(file))
 
 
+## Godot logs an error if it has lost track of what a light shines on.
+func test_whatever_has_layers_may_leave_those_of_a_light() -> void:
+	var twins: Array[Twin] = []
+	var lit := {
+		"FluidRenderer3D": {"lighting_mode": FluidRenderer3D.LIGHTING_ENGINE},
+		"VfxWeather": {"space": VfxWeather.SPACE_WORLD},
+	}
+	var properties := Members.properties()
+	for type: String in properties:
+		if properties[type].any(func(it: Dictionary) -> bool: return it.name == "layers"):
+			var twin := _twin(type, lit.get(type, {}).merged({"layers": 1}), self)
+			twin.add_child(Rig.configure(OmniLight3D.new(), {"name": "Lamp", "light_cull_mask": 1}))
+			twins.append(twin)
+	await frames(3)
+	for twin: Twin in twins:
+		twin.subject.layers = 2
+	await frames(2)
+	for twin: Twin in twins:
+		twin.get_node("Lamp").free()
+	await frames(1)
+	check_greater(twins.size(), 5)
+
+
 func _try_class(type: StringName, properties: Array) -> void:
 	var stage := Node.new()
 	if not check(_twin(type, {}, stage).subject != null, "twin.gd has a scene for " + type):

@@ -114,6 +114,8 @@ func test_fire_is_hotter_in_colour_as_it_is_in_kelvin_and_lights_the_ground() ->
 	check_near(await room.seen_at(Vector3(0, 1.5, -1.5)), Color.BLACK, 0.01)
 	room.volume.light_energy = 1.0
 	check_greater((await room.seen_at(Vector3(0, 1.5, -1.5))).r, 0.2)
+	room.own_world_3d = false
+	check_greater((await room.seen_at(Vector3(0, 1.5, -1.5))).r, 0.2, "in another world")
 	room.transparent_bg = true
 	check_greater((await room.seen_at()).a, 0.3, "glow in a transparent viewport")
 

@@ -45,6 +45,14 @@ func test_a_roof_keeps_it_out_and_it_is_seen_through_the_door() -> void:
 	check_eq(_light(await room.picture()), 0.0)
 
 
+func test_a_script_may_change_it_while_a_light_leaves() -> void:
+	var lamp: OmniLight3D = room.add(OmniLight3D.new(), {})
+	await room.picture()
+	room.child_exiting_tree.connect(weather.set.bind("intensity", 0.4).unbind(1), CONNECT_ONE_SHOT)
+	lamp.free()
+	check_greater(_light(await room.picture()), 1.0)
+
+
 func test_it_stays_in_the_world_and_takes_its_light() -> void:
 	weather.speed = 0.0
 	var before := await room.picture()

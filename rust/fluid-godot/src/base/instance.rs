@@ -22,6 +22,7 @@ pub struct Instance {
     instance: Owned,
     /// `None` while it is hidden.
     placed: Option<Placement>,
+    dress: Option<(Rid, bool, u32)>,
 }
 
 impl Instance {
@@ -35,16 +36,24 @@ impl Instance {
         }
         // An indirect draw has the index count of the full mesh, so no coarser level of it may be chosen.
         server.instance_geometry_set_lod_bias(instance, 1e20);
-        Self { instance: Owned(instance), placed: None }
+        Self { instance: Owned(instance), placed: None, dress: None }
     }
 
     /// Without a `material` the mesh keeps its own.
-    pub fn dress(&self, material: Rid, casts_shadows: bool, layers: u32) {
+    pub fn dress(&mut self, material: Rid, casts_shadows: bool, layers: u32) {
+        let before = self.dress.replace((material, casts_shadows, layers));
+        if before == self.dress {
+            return;
+        }
         let (mut server, instance) = (RenderingServer::singleton(), self.instance.0);
         server.instance_geometry_set_material_override(instance, material);
         let shadows = if casts_shadows { Shadows::ON } else { Shadows::OFF };
         server.instance_geometry_set_cast_shadows_setting(instance, shadows);
+        // On Forward+, a light that it leaves by its layers alone would keep a pointer to it for ever.
+        let left = self.placed.filter(|_| before.is_none_or(|before| before.2 != layers));
+        left.inspect(|_| server.instance_set_scenario(instance, Rid::Invalid));
         server.instance_set_layer_mask(instance, layers);
+        left.inspect(|placed| server.instance_set_scenario(instance, placed.scenario));
     }
 
     /// Only Forward+ has this. 1 is invisible.

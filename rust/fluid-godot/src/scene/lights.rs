@@ -9,6 +9,7 @@ use godot::prelude::*;
 
 use super::scene;
 use crate::base::relay::Relay;
+use crate::scene::worlds::world_of;
 
 /// Every light that has been in the tree and is not freed. They are watched for as long as anything holds this.
 pub struct Lights {
@@ -44,9 +45,8 @@ impl Lights {
     pub fn shining<T: Inherits<Light3D>>(&self, world: &Gd<World3D>) -> Vec<Gd<T>> {
         let shines = |light: &Gd<T>| {
             let light = light.clone().upcast::<Light3D>();
-            light.is_inside_tree()
+            world_of(&light).as_ref() == Some(world)
                 && light.is_visible_in_tree()
-                && light.get_world_3d().as_ref() == Some(world)
                 && !light
                     .try_cast::<DirectionalLight3D>()
                     .is_ok_and(|it| it.get_sky_mode() == SkyMode::SKY_ONLY)

@@ -14,6 +14,7 @@ pub mod mirror;
 pub mod pictures;
 pub mod reads;
 pub mod surroundings;
+pub mod worlds;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

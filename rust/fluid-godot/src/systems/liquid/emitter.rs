@@ -14,6 +14,7 @@ use crate::base::properties::{Any, Choices, Each, FAR, LAYERS, checked_class};
 use crate::runtime::Listed;
 use crate::runtime::rounds::{Progress, Rounds};
 use crate::scene::drawn;
+use crate::scene::worlds::scenario_of;
 
 /// An emitter that crosses this share of the box in one frame was put there, and leaves no trail.
 const JUMP: f32 = 0.25;
@@ -277,11 +278,7 @@ impl FluidLiquidEmitter2D {
 impl FluidLiquidEmitter3D {
     fn place(&self) -> Option<(Rid, Mat4, Vec3)> {
         let mut node = self.to_gd().upcast::<Node3D>();
-        Some((
-            node.get_world_3d()?.get_scenario(),
-            mat4(node.get_global_transform_interpolated()),
-            vec3(self.velocity),
-        ))
+        Some((scenario_of(&node), mat4(node.get_global_transform_interpolated()), vec3(self.velocity)))
     }
 
     /// Its sphere and its velocity, in the world.

@@ -20,6 +20,7 @@ use crate::scene::cameras::{map_size, viewports};
 use crate::scene::environment::environment_of;
 use crate::scene::lights::Lights;
 use crate::scene::mirror::Mirror;
+use crate::scene::worlds::world_of;
 
 pub static KERNELS: Kernels = Kernels::on_device("liquids", fluid_shaders::liquid_renderer::PROGRAMS);
 
@@ -94,7 +95,7 @@ impl System for LiquidRenderer {
             .filter_map(|(id, describe)| Some((Gd::<Node3D>::try_from_instance_id(id).ok()?, describe)))
             .collect();
         let snapshot = |(node, describe): &(Gd<Node3D>, Describe)| {
-            node.get_world_3d().zip(describe(node.clone()).map(Arc::new))
+            world_of(node).zip(describe(node.clone()).map(Arc::new))
         };
         let liquids: Liquids = nodes.iter().filter_map(snapshot).collect();
         let (mut old_mirrors, mut viewers) = (self.mirrors.take(), Vec::new());

@@ -26,7 +26,7 @@ impl Wire {
         mesh.surface_set_color(color.srgb_to_linear());
         lines.into_iter().flatten().for_each(|end| mesh.surface_add_vertex(end));
         mesh.surface_end();
-        let (instance, material) = (Instance::new(mesh.get_rid()), Owned::material(SHADER));
+        let (mut instance, material) = (Instance::new(mesh.get_rid()), Owned::material(SHADER));
         instance.dress(material.0, false, 1);
         Self { instance, _material: material, mesh }
     }

@@ -38,8 +38,8 @@ const PERIOD: f64 = 3600.0;
 
 /// Each thing is dropped before what it refers to.
 pub struct Display {
-    /// Each with its mesh, and the material and the layers that it has.
-    parts: Vec<(Instance, Rid, (Rid, u32))>,
+    /// Each with its mesh.
+    parts: Vec<(Instance, Rid)>,
     fed: Fed,
     /// Its own material, with the kind that it is for.
     own: Option<(i64, Owned)>,
@@ -107,14 +107,17 @@ impl Display {
         rectangles.into_iter().filter(|it| (it.2 - it.1).min_element() > 1e-4).map(place).collect()
     }
 
-    fn show(&mut self, parts: &[(Rid, Mat4)], (scenario, plane): (Rid, &Plane), dress: (Rid, u32)) {
+    fn show(
+        &mut self,
+        parts: &[(Rid, Mat4)],
+        (scenario, plane): (Rid, &Plane),
+        (material, layers): (Rid, u32),
+    ) {
         self.parts.truncate(self.parts.iter().zip(parts).take_while(|(old, new)| old.1 == new.0).count());
-        let added = parts[self.parts.len()..].iter().map(|it| (Instance::new(it.0), it.0, (Rid::Invalid, 0)));
+        let added = parts[self.parts.len()..].iter().map(|it| (Instance::new(it.0), it.0));
         self.parts.extend(added);
-        for ((instance, _, dressed), (_, placed)) in self.parts.iter_mut().zip(parts) {
-            if std::mem::replace(dressed, dress) != dress {
-                instance.dress(dress.0, false, dress.1);
-            }
+        for ((instance, _), (_, placed)) in self.parts.iter_mut().zip(parts) {
+            instance.dress(material, false, layers);
             let bounds = Aabb::new(Vector3::new(-0.5, -1.0, -0.5), Vector3::new(1.0, 2.0, 1.0));
             instance.show(Placement {
                 scenario,

@@ -18,6 +18,7 @@ use crate::gpu::{self, Allocation, TextureView};
 use crate::runtime::pace::{CATCH_UP_STEP, Pace, Timing};
 use crate::runtime::{Listed, clock};
 use crate::scene::cameras::Cameras;
+use crate::scene::worlds::scenario_of;
 use crate::systems::weather::{self, Rainfall};
 use crate::systems::world_3d;
 
@@ -144,7 +145,7 @@ impl FluidSurface3D {
     }
 
     pub(super) fn scenario(&self) -> Rid {
-        self.base().get_world_3d().map_or(Rid::Invalid, |it| it.get_scenario())
+        scenario_of(&self.base())
     }
 
     pub(super) fn run_frame(&mut self, work: (&mut Recording, &mut ink::Frame), cameras: &mut Cameras) {

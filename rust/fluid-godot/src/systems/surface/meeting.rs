@@ -14,6 +14,7 @@ use crate::base::convert::{transform3d, vector3};
 use crate::base::diagnostics::Diagnostics;
 use crate::scene::forms::Role;
 use crate::scene::forms_3d::{Forms, Piece};
+use crate::scene::worlds::world_of;
 use crate::systems::world_3d::{self, Meeting, Part, Reach};
 
 /// Bodies are looked for up to so many metres above the water.
@@ -47,11 +48,8 @@ pub struct Crossing {
 impl FluidSurface3D {
     /// Call it in a physics tick.
     pub(super) fn find_bodies(&mut self, plane: &Plane) {
-        let space = self
-            .base()
-            .get_world_3d()
-            .filter(|_| self.detect_bodies)
-            .and_then(|it| it.get_direct_space_state());
+        let space =
+            world_of(&self.base()).filter(|_| self.detect_bodies).and_then(|it| it.get_direct_space_state());
         let [low, high] = [-self.depth as f32, ABOVE + self.thickness()];
         let bodies = &mut self.running.bodies;
         let Some(mut space) = space else { return bodies.found.clear() };

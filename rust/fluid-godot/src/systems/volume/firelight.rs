@@ -23,6 +23,7 @@ const DIMMEST: f32 = 0.03;
 pub struct Firelight {
     instance: Owned,
     light: Owned,
+    scenario: Rid,
 }
 
 impl Firelight {
@@ -33,7 +34,7 @@ impl Firelight {
         server.light_set_param(light, LightParam::SPECULAR, 0.2);
         server.light_set_param(light, LightParam::SHADOW_BIAS, 0.1);
         server.light_set_bake_mode(light, LightBakeMode::DISABLED);
-        Self { instance: Owned(server.instance_create2(light, scenario)), light: Owned(light) }
+        Self { instance: Owned(server.instance_create2(light, scenario)), light: Owned(light), scenario }
     }
 }
 
@@ -53,6 +54,7 @@ impl FluidVolume3D {
         let Some((place, light)) = self.fire() else { return self.running.firelight = None };
         let (mut server, energy, scenario) =
             (RenderingServer::singleton(), light.max_element(), self.scenario());
+        self.running.firelight.take_if(|it| it.scenario != scenario);
         let own = self.running.firelight.get_or_insert_with(|| Firelight::new(scenario));
         let Vec3 { x, y, z } = light / energy;
         server.light_set_color(own.light.0, Color::from_rgb(x, y, z).linear_to_srgb());

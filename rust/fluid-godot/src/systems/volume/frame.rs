@@ -20,6 +20,7 @@ use crate::gpu::{self, Allocation};
 use crate::runtime::pace::{CATCH_UP_STEP, Pace, Timing};
 use crate::runtime::{Listed, clock};
 use crate::scene::cameras::Cameras;
+use crate::scene::worlds::scenario_of;
 use crate::systems::world_3d::{Meeting, Reach};
 
 /// What a node holds. Each thing is dropped before what it shows.
@@ -94,7 +95,7 @@ impl FluidVolume3D {
     }
 
     pub(super) fn scenario(&self) -> Rid {
-        self.base().get_world_3d().map_or(Rid::Invalid, |it| it.get_scenario())
+        scenario_of(&self.base())
     }
 
     pub(super) fn run_frame(

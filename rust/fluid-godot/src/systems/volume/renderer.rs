@@ -23,6 +23,7 @@ use crate::scene::environment::environment_of;
 use crate::scene::lights::Lights;
 use crate::scene::mirror::Mirror;
 use crate::scene::surroundings::Surroundings;
+use crate::scene::worlds::world_of;
 use crate::systems::liquid_renderer::LiquidRenderer;
 
 /// All of it is kept while any volume is in the tree, so that a burst need not make it anew.
@@ -157,7 +158,7 @@ impl FluidVolume3D {
             self.running.awake().and(self.running.to_grid).is_some() && self.base().is_visible_in_tree();
         self.running.display.take_if(|_| !is_shown);
         Some(Shown {
-            world: self.base().get_world_3d().filter(|_| is_shown)?,
+            world: world_of(&self.base()).filter(|_| is_shown)?,
             node: self.to_gd(),
             layers: self.layers as u32,
         })

@@ -46,7 +46,6 @@ pub struct Downpour {
     quads: Quads,
     roofs: Roofs,
     lighting: Lighting,
-    layers: Option<u32>,
 }
 
 /// The rain that falls in a world.
@@ -102,7 +101,6 @@ impl Downpour {
             quads,
             roofs: Roofs::new(),
             lighting: Lighting::default(),
-            layers: None,
         }
     }
 }
@@ -180,9 +178,7 @@ impl VfxWeather {
         ];
         set_uniforms(downpour.material.0, &looks);
         set_uniforms(downpour.material.0, &downpour.lighting.uniforms((&parent, &camera), &world, layers));
-        if downpour.layers.replace(layers) != Some(layers) {
-            downpour.instance.dress(downpour.material.0, false, layers);
-        }
+        downpour.instance.dress(downpour.material.0, false, layers);
         let (transform, bounds) =
             (Transform3D::IDENTITY.translated(vector3(eye)), Aabb::default().grow(REACH));
         downpour.instance.show(Placement { scenario, transform, bounds, sorting_offset: 0.0 });

@@ -51,7 +51,7 @@ impl Roofs {
         let mut server = RenderingServer::singleton();
         let (mesh, material) = (QuadMesh::new_gd(), Owned::material(include_str!("roofs.gdshader")));
         server.material_set_render_priority(material.0, RenderingServer::MATERIAL_RENDER_PRIORITY_MAX);
-        let pane = Instance::new(mesh.get_rid());
+        let mut pane = Instance::new(mesh.get_rid());
         pane.dress(material.0, false, LAYER);
 
         // Its own, so that none of the world's effects change a colour.

@@ -23,6 +23,7 @@ pub use self::store::{stored_shapes, with_store};
 use crate::gpu::Kernels;
 use crate::runtime::{self, System};
 use crate::scene::forms_3d::Piece;
+use crate::scene::worlds::world_of;
 
 pub static KERNELS: Kernels = Kernels::on_device("fluid among meshes", fluid_sim::space::PROGRAMS);
 
@@ -94,7 +95,7 @@ pub fn survey() -> Rc<[Entry]> {
     let world = runtime::system::<World>();
     let entry = |id: InstanceId| {
         let (node, frame) = (Gd::<Node3D>::try_from_instance_id(id).ok()?, world.frame.get());
-        let scenario = node.get_world_3d()?.get_scenario();
+        let scenario = world_of(&node)?.get_scenario();
         let (layers, part, pieces) = match_class! { node,
             mut it @ FluidObstacle3D => it.bind_mut().survey(frame),
             mut it @ FluidForce3D => it.bind_mut().survey(frame),

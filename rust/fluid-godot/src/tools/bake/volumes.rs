@@ -11,6 +11,7 @@ use crate::base::convert::{mat4, uvec2, vec4};
 use crate::scene::environment::environment_of;
 use crate::scene::lights::Lights;
 use crate::scene::surroundings::Surroundings;
+use crate::scene::worlds::world_of;
 use crate::systems::volume::{FluidVolume3D, Still};
 
 /// What the ends of a motion vector's bytes stand for, in frames a frame.
@@ -92,7 +93,7 @@ impl VolumeFilm {
         frame_size: Vector2i,
         frame_rate: f64,
     ) -> Self {
-        let world = node.get_world_3d().expect("the camera is in the tree");
+        let world = world_of(node).expect("the camera is in the tree");
         let environment = node.get_environment().or_else(|| environment_of(&node.get_viewport()?));
         let around = Surroundings::of(&Lights::of(&node.get_tree()), &world, environment.as_ref());
         let sky = around.sky.zip(environment).and_then(|((sky, share), environment)| {

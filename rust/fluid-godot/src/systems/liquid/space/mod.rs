@@ -25,6 +25,7 @@ use crate::gpu::Kernels;
 use crate::runtime::pace::SECONDS;
 use crate::runtime::state::{FluidState, Kind};
 use crate::scene::cameras::Cameras;
+use crate::scene::worlds::scenario_of;
 use crate::systems::liquid_renderer::{Buffers, NEEDS_DEVICE, Place};
 use crate::systems::world_3d::{self, Meeting};
 
@@ -179,10 +180,7 @@ impl Liquid for FluidLiquid3D {
 
     fn place(&self) -> (Rid, Mat4) {
         let mut node = self.to_gd().upcast::<Node3D>();
-        (
-            node.get_world_3d().map_or(Rid::Invalid, |it| it.get_scenario()),
-            mat4(node.get_global_transform_interpolated()),
-        )
+        (scenario_of(&node), mat4(node.get_global_transform_interpolated()))
     }
 
     fn is_on_screen(&self) -> bool {

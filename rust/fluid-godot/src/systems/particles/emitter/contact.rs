@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
 use crate::base::diagnostics::{find_node, missing_node};
+use crate::scene::worlds::scenario_of;
 use crate::systems::particles::{Batch, WORLD_KERNELS};
 use crate::systems::surface;
 use crate::systems::world_3d::{self, Meeting, Part, Reach};
@@ -58,7 +59,7 @@ impl VfxParticleEmitter3D {
 
     /// The most that the forces which reach into `bounds` accelerate a particle.
     pub(super) fn push_within(&self, bounds: Bounds) -> Option<f32> {
-        let scenario = world_3d::has_forces().then(|| self.base().get_world_3d())??.get_scenario();
+        let scenario = world_3d::has_forces().then(|| scenario_of(&self.base()))?;
         let push = |entry: &world_3d::Entry| {
             let Part::Force(push) = entry.part else { return None };
             let mut boxes = entry.pieces.iter().map(|it| it.shape.bounds(it.now));
@@ -143,9 +144,9 @@ impl VfxParticleEmitter3D {
         self.meets_world().then_some(())?;
         let events = self.state.drawing.as_ref().map(|it| it.swarm.tally.take_events()).unwrap_or_default();
         let mut splashes = events.iter().filter(|it| it.kind.splashes).peekable();
-        if let Some(world) = splashes.peek().and_then(|_| self.base().get_world_3d()) {
+        if splashes.peek().is_some() {
             let drops = splashes.map(|it| (it.position, it.radius, it.blow.length()));
-            surface::splash(world.get_scenario(), self.collision_mask, &Vec::from_iter(drops));
+            surface::splash(scenario_of(&self.base()), self.collision_mask, &Vec::from_iter(drops));
         }
         let found = self
             .sub_emitter()

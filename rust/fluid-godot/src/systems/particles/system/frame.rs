@@ -11,6 +11,7 @@ use crate::base::convert::{vec3, vector3};
 use crate::base::diagnostics::warn;
 use crate::base::lines_3d::edges;
 use crate::scene::cameras::Cameras;
+use crate::scene::worlds::world_of;
 use crate::systems::particles::emitter::Showing;
 use crate::systems::particles::wire::Wire;
 use crate::systems::particles::{Batch, KERNELS, WORLD_KERNELS};
@@ -80,8 +81,7 @@ impl VfxParticleSystem3D {
     }
 
     pub fn run_frame(&mut self, batch: &mut Batch, cameras: &mut Cameras) -> Outcome {
-        let world = self.base().is_inside_tree().then(|| self.base().get_world_3d()).flatten();
-        let Some(scenario) = world.map(|world| world.get_scenario()) else {
+        let Some(scenario) = world_of(&self.base()).map(|world| world.get_scenario()) else {
             self.state.is_listed = false;
             return Outcome::default();
         };

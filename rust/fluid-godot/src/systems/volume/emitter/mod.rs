@@ -21,6 +21,7 @@ use crate::base::watch::Derived;
 use crate::runtime::Listed;
 use crate::runtime::rounds::{Progress, Rounds};
 use crate::scene::forms_3d::shape_of;
+use crate::scene::worlds::scenario_of;
 
 /// The gizmo's arrow is as long as the way of so many seconds.
 const ARROW_SECONDS: f32 = 0.2;
@@ -202,7 +203,7 @@ impl FluidVolumeEmitter3D {
         let [low, high] = emitter.bounds();
         Some(Vent {
             node: node.instance_id(),
-            scenario: node.get_world_3d()?.get_scenario(),
+            scenario: scenario_of(&node),
             mask: self.collision_mask,
             home: node.get_parent().filter(|_| self.reach == Self::REACH_SIBLINGS).map(|it| it.instance_id()),
             emitter,
