@@ -160,6 +160,16 @@ func test_a_sensor_reads_its_velocity() -> void:
 		tank.free()
 
 
+func test_a_sensor_just_outside_the_box_gives_the_gpu_nothing_to_read() -> void:
+	var tank := Tank.new(self, 2)
+	tank.fill(Rect2(0, 0, 24, 4))
+	await frames(3)
+	var alone := FluidProfiler.get_dispatch_count()
+	var sensor := tank.add_shaped("FluidSensor", Rect2(25.5, 2, 4, 8))
+	await frames(3)
+	check_eq([FluidProfiler.get_dispatch_count(), sensor.get_submersion()], [alone, 0.0])
+
+
 func test_an_emitter_in_a_wall_a_teleport_and_a_shifted_origin_do_no_harm() -> void:
 	for axes: int in [2, 3]:
 		var tank := Tank.new(self, axes)

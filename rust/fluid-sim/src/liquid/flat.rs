@@ -51,6 +51,9 @@ fn run(
     bins.reset(area.extent());
     frame.push(&0_u32);
     let (a, b, groups) = write(&mut Sheet { frame: &mut frame, slots: &mut slots, area, layout }, &mut bins);
+    if groups.min_element() == 0 {
+        return;
+    }
     let call = Call {
         step: job,
         a,
@@ -147,7 +150,7 @@ impl Scene for Flat {
             run(passes, (JOB_SENSORS, 0.0), |sheet, _| {
                 let first;
                 (first, found) = ink::write_sensors(sheet, &self.sensors);
-                (first, report::FIRST_SENSOR, UVec3::new(1, 1, found.len() as u32).max(UVec3::ONE))
+                (first, report::FIRST_SENSOR, UVec3::new(1, 1, found.len() as u32))
             });
         }
         found
