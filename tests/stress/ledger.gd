@@ -6,6 +6,7 @@ extends RefCounted
 
 ## The wordings of what random operations can leave wrong with a scene.
 const SCENE_FAULTS: Array[String] = [
+	"as a controller was freed",
 	"as the baker left the tree",
 	"cannot be used: give",
 	"duration is 0, so it emits nothing",

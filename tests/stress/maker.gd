@@ -195,10 +195,10 @@ func _members(object: Object) -> Array:
 	var is_own := func(it: Dictionary) -> bool:
 		return _is_public(it) and not (it.name.substr(1, 3) == "et_" and it.name.substr(4) in object)
 	if type not in _known:
-		_known[type] = [
-			object.get_property_list().filter(is_value),
-			ClassDB.class_get_method_list(type, true).filter(is_own)
-		]
+		var methods := ClassDB.class_get_method_list(type, true).filter(is_own)
+		# Their order differs from one build to the next, and a seed must give the same run in each.
+		methods.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.name < b.name)
+		_known[type] = [object.get_property_list().filter(is_value), methods]
 	return _known[type]
 
 
