@@ -124,8 +124,10 @@ fn diluted(parcel: Parcel, burnt: f32) -> vec3f {
 fn store_centre(cell: vec2i, parcel: Parcel) {
     let solid = has_solids() && is_solid(cell);
     var burnt = 0.0;
+    var source = parcel.source;
     if rules().burns != 0u {
         burnt = grid[at(PLANE_BURNT, cell)];
+        source += rules().burn_expansion * burnt / now.dt;
         grid[at(PLANE_FUEL, cell)] = select(max(grid[at(PLANE_NEXT_FUEL, cell)], parcel.fuel), 0.0, solid);
     }
     var fading = parcel.traits.fade;
@@ -136,7 +138,7 @@ fn store_centre(cell: vec2i, parcel: Parcel) {
     let thinning = grid[at(PLANE_SOURCE, cell)] * now.dt;
     let moved = vec4f(parcel.travel / now.texel, thinning, select(acts, -1.0, solid));
     textureStore(motion_out, flow_texel(cell), round_nearest(moved));
-    grid[at(PLANE_SOURCE, cell)] = select(parcel.source + rules().burn_expansion * burnt / now.dt, 0.0, solid);
+    grid[at(PLANE_SOURCE, cell)] = select(source, 0.0, solid);
 
     let weight = weight_of(parcel.density);
     let random = hash(cell, now.serial);

@@ -94,10 +94,11 @@ fn advect(texel: vec2i) {
     let area = thickening(centre * now.texel, path.z);
     let moved = sharp_ink(vec2i(start + floor(offset)), fract(offset), area);
     let present = saturate(1.0 - 2.0 * max(outside.x, outside.y));
-    // Fog that is pushed together escapes upwards, instead of piling up into a bright wall.
-    let room = max(rules().ambient.a * (1.0 + 0.5 * rules().ambient_variation) / max(moved.a, 1e-6), 1.0);
-    var arrived = moved * (select(area, min(area, room), rules().ambient.a > 0.0) * present);
+    var arrived = moved * (area * present);
     if rules().ambient.a + rules().ambient_share > 0.0 {
+        // Fog that is pushed together escapes upwards, instead of piling up into a bright wall.
+        let room = max(rules().ambient.a * (1.0 + 0.5 * rules().ambient_variation) / max(moved.a, 1e-6), 1.0);
+        arrived = moved * (select(area, min(area, room), rules().ambient.a > 0.0) * present);
         // Fog comes in from beyond the area, and grows back everywhere.
         let kept = 1.0 - rules().ambient_share;
         arrived = arrived * kept + (1.0 - present * kept) * ambient_at(centre * now.texel);
