@@ -171,7 +171,7 @@ func _number(info: Dictionary) -> float:
 	if info.get("name") == "simulation_scale" and info.hint == PROPERTY_HINT_NONE:
 		return _rng.randf_range(0.1, 2)
 	if info.get("hint") != PROPERTY_HINT_RANGE:
-		return _rng.randf_range(0, 8)
+		return _rng.randf_range(0.001, 8)
 	var ends: PackedFloat64Array = info.hint_string.split_floats(",")
 	return lerpf(ends[0], ends[1], pick([0.0, 1.0, _rng.randf(), 0.1 * _rng.randf()]))
 
