@@ -8,21 +8,17 @@ use fluid_shaders::{Limit, Program, check_limits, programs};
 
 #[test]
 fn kernels_keep_within_vulkans_guarantees_but_for_the_documented_needs() {
-    let is_listed = |program: &&Program| program.name.ends_with("Listed");
-    let for_batches = |limit| if limit == Limit::StorageBuffers { 11 } else { documented(limit) };
-    check_limits(programs().filter(is_listed), for_batches).unwrap_or_else(|shortfall| panic!("{shortfall}"));
-    let meets_world = |program: &&Program| program.name.ends_with("World");
-    let for_collisions = |limit| if limit == Limit::StorageBuffers { 10 } else { documented(limit) };
-    check_limits(programs().filter(meets_world), for_collisions)
-        .unwrap_or_else(|shortfall| panic!("{shortfall}"));
-    check_limits(programs().filter(|it| !is_listed(it) && !meets_world(it)), documented)
+    let is_optional = |program: &&Program| ["Listed", "World"].iter().any(|end| program.name.ends_with(end));
+    let for_those = |limit| if limit == Limit::StorageBuffers { 10 } else { documented(limit) };
+    check_limits(programs().filter(is_optional), for_those).unwrap_or_else(|shortfall| panic!("{shortfall}"));
+    check_limits(programs().filter(|it| !is_optional(it)), documented)
         .unwrap_or_else(|shortfall| panic!("{shortfall}"));
 }
 
 fn documented(limit: Limit) -> u64 {
     match limit {
         Limit::WorkgroupThreads | Limit::WorkgroupWidth => 256,
-        Limit::StorageBuffers => 9,
+        Limit::StorageBuffers => 8,
         _ => limit.guaranteed(),
     }
 }
