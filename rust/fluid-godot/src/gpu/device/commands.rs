@@ -49,12 +49,14 @@ pub struct Encoder<'a> {
     timestamps: u8,
     /// Whether anything has been uploaded, cleared or copied since the last timestamp.
     has_transferred: bool,
+    /// Whether a fence has been put since the last timestamp.
+    is_fenced: bool,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(runner: &'a mut Runner) -> Self {
         let timestamps = TIMESTAMP_LEVEL.load(Relaxed);
-        Self { runner, list: None, members: Vec::new(), timestamps, has_transferred: false }
+        Self { runner, list: None, members: Vec::new(), timestamps, has_transferred: false, is_fenced: false }
     }
 
     /// `None` if the command is skipped.
@@ -83,7 +85,7 @@ impl<'a> Encoder<'a> {
                 self.uniform_set(program, group, recording.resources(resources))?;
             }
             Command::Timestamp(name) if self.timestamps >= TimestampLevel::Total as u8 => {
-                self.runner.device.capture_timestamp(name)
+                self.timestamp(name)
             }
             Command::Timestamp(_) => {}
         }
@@ -97,13 +99,18 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    fn timestamp(&mut self, name: &str) {
+        self.runner.device.capture_timestamp(name);
+        self.is_fenced = false;
+    }
+
     fn times_passes(&self) -> bool {
         self.timestamps == TimestampLevel::Passes as u8
     }
 
     fn time_pass(&mut self, name: &str) {
         if self.times_passes() {
-            self.runner.device.capture_timestamp(&format!("fluid_fx:{name}"));
+            self.timestamp(&format!("fluid_fx:{name}"));
         }
     }
 
@@ -181,6 +188,9 @@ impl<'a> Encoder<'a> {
             if std::mem::take(&mut self.has_transferred) {
                 self.time_pass("upload");
             }
+        }
+        if !std::mem::replace(&mut self.is_fenced, true) {
+            self.runner.put_fence();
         }
         let Runner { device, pipelines, push_constants, .. } = &mut *self.runner;
         let (program, unbound) = (call.program, [Rid::Invalid; GROUPS]);
@@ -265,15 +275,7 @@ impl<'a> Encoder<'a> {
         for (binding, resource) in group.bindings.iter().zip(resources) {
             self.members.push(member(self.runner, binding, *resource));
         }
-        let Runner { sets, kept, pipelines, .. } = &mut *self.runner;
-        sets.get(group.layout, &self.members, || {
-            let rid = |member: &Member| match *member {
-                Member::Kept(id) => kept.get(&id).map(Object::rid),
-                Member::Sampler(rid) | Member::Foreign(rid) => Some(rid),
-            };
-            let rids: Vec<_> = self.members.iter().map(rid).collect::<Option<_>>()?;
-            pipelines.get(program)?.shader.uniform_set(number, rids)
-        })
+        self.runner.uniform_set(program, number, &self.members)
     }
 }
 

@@ -21,7 +21,7 @@ pub use self::commands::{TimestampLevel, set_timestamp_level};
 use self::fence::Fence;
 use self::objects::{Object, Owned, Shader, UniformSet};
 use self::pipelines::Pipelines;
-use self::uniform_sets::UniformSets;
+use self::uniform_sets::{Member, UniformSets};
 use super::Backend;
 use super::texture::blank;
 
@@ -38,8 +38,6 @@ pub struct Runner {
     transients: Transients,
     pipelines: Pipelines,
     fence: Fence,
-    /// Kept for its memory.
-    fencing: Recording,
     /// Repeating, and clamping.
     samplers: [Owned; 2],
     /// Four bytes to copy to and to read.
@@ -63,7 +61,6 @@ impl Runner {
             transients: Transients::default(),
             pipelines: Pipelines::default(),
             fence: Fence::new(&mut first),
-            fencing: Recording::default(),
             samplers: [SamplerRepeatMode::REPEAT, SamplerRepeatMode::CLAMP_TO_EDGE]
                 .map(|it| Owned::sampler(&device, it)),
             word: Owned::new(&device, |device| device.storage_buffer_create(4)),
@@ -127,6 +124,18 @@ impl Runner {
         self.staging.resize(self.staging.len().min(STAGING_BYTES));
     }
 
+    fn uniform_set(&mut self, program: &Program, group: u32, members: &[Member]) -> Option<Rid> {
+        let Self { sets, kept, pipelines, .. } = self;
+        sets.get(program.groups[group as usize].layout, members, || {
+            let rid = |member: &Member| match *member {
+                Member::Kept(id) => kept.get(&id).map(Object::rid),
+                Member::Sampler(rid) | Member::Foreign(rid) => Some(rid),
+            };
+            let rids: Vec<_> = members.iter().map(rid).collect::<Option<_>>()?;
+            pipelines.get(program)?.shader.uniform_set(group, rids)
+        })
+    }
+
     fn watch(&mut self, buffer: Rid) -> Option<UniformSet> {
         self.watcher
             .get_or_insert_with(|| Shader::new(&self.device, Kernel::Watch.program()))
@@ -154,27 +163,18 @@ impl fluid_gpu::Runner for Runner {
     fn run(&mut self, recording: &mut Recording) {
         self.forget_freed_buffers();
         self.pipelines.poll(&self.device);
-        let mut fencing = std::mem::take(&mut self.fencing);
-        if recording.dispatch_count() > 0 {
-            self.fence.record(&mut fencing);
-        }
-        let mut calls = fencing.commands().iter().chain(recording.commands()).filter_map(Command::call);
+        let mut calls = recording.commands().iter().filter_map(Command::call);
         let can_run = calls.all(|call| self.pipelines.is_ready(&self.device, call.program));
         let mut transients = std::mem::take(&mut self.transients);
         transients.assign(recording.transients(), |id, descriptor| self.create(id, descriptor));
         self.transients = transients;
         let mut encoder = Encoder::new(self);
         recording.drain(|command, recording| {
-            if command.call().is_some() {
-                // It comes after the first timestamp, so that it is measured.
-                fencing.drain(|command, fencing| _ = encoder.encode(command, fencing));
-            }
             if can_run || command.call().is_none() {
                 encoder.encode(command, recording);
             }
         });
         encoder.end_list();
-        self.fencing = fencing;
     }
 
     fn read(&mut self, id: Id, bytes: Option<u32>) -> Vec<u8> {
