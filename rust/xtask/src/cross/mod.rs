@@ -45,6 +45,10 @@ fn targets(library: &Library) -> Result<&'static [&'static str]> {
 /// Fills the [`folder`] afresh. A library whose Rust target cannot be had is left out, with a line that says why.
 pub fn build(workspace: &Workspace, profile: Profile) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "--all-platforms builds on Linux only");
+    ensure!(
+        matches!(profile, Profile::Release),
+        "--all-platforms takes no --debug, as a debug library has more symbols than a DLL can export"
+    );
     let (manifest, zig) = (Manifest::read(&workspace.root)?, Zig::install()?);
     workspace.shell.remove_path(folder(workspace))?;
     let mut left_out = Vec::new();
