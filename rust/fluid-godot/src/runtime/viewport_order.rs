@@ -16,6 +16,9 @@ use crate::gpu;
 
 /// Godot does not draw a smaller viewport.
 pub const MIN_VIEWPORT_SIZE: Vector2i = Vector2i::splat(2);
+/// The least side at which the Mobile renderer can make its copy of the screen, as it does in every 3D viewport once
+/// some material reads one.
+const HELPER_SIDE: i32 = 4;
 /// While effects run, the helper outlasts this many frames without a read: single stamps do not each make one.
 const SPARE_FRAMES: u32 = 120;
 
@@ -51,7 +54,7 @@ impl Helper {
         server.compositor_set_compositor_effects(compositor, &Array::from(&[effect]));
         server.camera_set_compositor(camera, compositor);
         let viewport = server.viewport_create();
-        server.viewport_set_size(viewport, MIN_VIEWPORT_SIZE.x, MIN_VIEWPORT_SIZE.y);
+        server.viewport_set_size(viewport, HELPER_SIDE, HELPER_SIDE);
         server.viewport_set_disable_2d(viewport, true);
         server.viewport_set_scenario(viewport, scenario);
         server.viewport_attach_camera(viewport, camera);
