@@ -12,6 +12,16 @@ class Tap:
 		velocity = data.get_render_scene_buffers().get_velocity_texture()
 
 
+## Godot then compiles more variants of every shader.
+func test_translucent_ones_stay_as_they_were_when_taa_is_turned_on() -> void:
+	play(speck(2.0, Color(1, 1, 1, 0.5), {"additive": 0.5, "lifetime": Vector2(9, 9)}))
+	await frames(2)
+	check_near(shown(), Color(0.5, 0.5, 0.5), 0.01, "before")
+	view.use_taa = true
+	await frames(4)
+	check_near(shown(), Color(0.5, 0.5, 0.5), 0.01, "with TAA")
+
+
 func test_each_moves_by_its_own_way_while_others_die() -> void:
 	var tap := Tap.new()
 	camera.compositor = Rig.configure(Compositor.new(), {"compositor_effects": [tap]})

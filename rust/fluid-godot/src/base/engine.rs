@@ -54,6 +54,12 @@ pub fn hdr_has_ten_bits() -> bool {
     *ANSWER
 }
 
+/// Whether a shader that writes `PREMUL_ALPHA_FACTOR` can crash the game. On Forward+ before Godot 4.6, it does not
+/// compile for TAA or anything else that needs the advanced variants (godot#112801).
+pub fn premul_alpha_factor_is_broken() -> bool {
+    GdextBuild::before_api("4.6") && is_forward_plus()
+}
+
 /// Whether Godot leaves this frame out, as while every window is minimised. Asking the display is slow.
 pub fn skips_drawing() -> bool {
     let display = DisplayServer::singleton();

@@ -1,6 +1,10 @@
 // Draws a volume's patch of the maps, which `march.wgsl` has just written for this view. The engine adds its fog.
 shader_type spatial;
-render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled;
+render_mode unshaded, depth_draw_never, cull_disabled;
+#if CURRENT_RENDERER == RENDERER_MOBILE
+// Its colours are clamped before they are mixed. Forward+ mixes, as it crashes on PREMUL_ALPHA_FACTOR before Godot 4.6.
+render_mode blend_premul_alpha;
+#endif
 
 uniform sampler2D colors : filter_linear, repeat_disable;
 uniform sampler2D depths : filter_linear, repeat_disable;
@@ -76,10 +80,13 @@ void fragment() {
 		DEPTH = clamp(clip.z / clip.w, 0.0, 1.0);
 	}
 	LIGHT_VERTEX = vec3(origin + slope * mean, -mean);
-	// Godot gives (ALBEDO * transmittance + fog) * PREMUL_ALPHA_FACTOR, and only what covers may add fog. The Mobile
-	// renderer shades in half floats.
+	// Godot gives (ALBEDO * transmittance + fog) * factor, and only what covers may add fog. Both must fit half floats.
 	float factor = max(color.a, max(max(color.r, max(color.g, color.b)), 2.0) / 16384.0);
 	ALBEDO = color.rgb / factor;
+#if CURRENT_RENDERER == RENDERER_MOBILE
 	PREMUL_ALPHA_FACTOR = factor;
 	ALPHA = color.a;
+#else
+	ALPHA = factor;
+#endif
 }

@@ -1,9 +1,11 @@
 // Plays a baked volume on a QuadMesh, which it turns to the camera. It needs nothing of the add-on.
 render_mode depth_draw_never, cull_disabled, skip_vertex_transform;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-// It cannot compile PREMUL_ALPHA_FACTOR, and adds a light with shadows a second time.
+// It adds a light with shadows a second time.
 render_mode shadows_disabled;
-#else
+#elif CURRENT_RENDERER == RENDERER_MOBILE
+// Its colours are clamped before they are mixed. The others mix, as Compatibility cannot compile PREMUL_ALPHA_FACTOR,
+// and Forward+ crashes on it before Godot 4.6.
 render_mode blend_premul_alpha;
 #endif
 #ifdef SIX_WAY
@@ -85,9 +87,13 @@ void fragment() {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	glow *= pow(energy, 1.0 / 2.2);
 	float factor = clamp(max(glow.r, max(glow.g, glow.b)), max(ALPHA, 0.004), 1.0);
-#else
+#elif CURRENT_RENDERER == RENDERER_MOBILE
 	glow *= energy;
 	float factor = max(ALPHA, 0.004);
+#else
+	glow *= energy;
+	// A GPU may mix in half floats.
+	float factor = max(ALPHA, max(max(glow.r, max(glow.g, glow.b)), 2.0) / 16384.0);
 #endif
 	ALBEDO = smoke_color * modulate.rgb * (ALPHA / factor);
 	EMISSION = glow / factor;
@@ -97,10 +103,10 @@ void fragment() {
 	ALPHA = color.a * modulate.a;
 	float factor = ALPHA;
 #endif
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	ALPHA = factor;
-#else
+#if CURRENT_RENDERER == RENDERER_MOBILE
 	PREMUL_ALPHA_FACTOR = factor;
+#else
+	ALPHA = factor;
 #endif
 }
 

@@ -3,11 +3,15 @@
 // Light alone has no alpha, so it would be lost when a transparent viewport is composited. For those a BACKING pass
 // is drawn first, which gives the empty background the rest of the particle's alpha. If an opaque viewport shows the
 // particles too, that pass is SHARED, and may change no colour.
+//
+// Where Godot cannot compile PREMUL_ALPHA_FACTOR, MIXED is defined, and the alpha stands in for that factor.
 
 #if defined(SHARED)
 render_mode unshaded, fog_disabled, blend_add, depth_draw_never;
 #elif defined(BACKING)
 render_mode unshaded, blend_mix, depth_draw_never;
+#elif defined(TRANSLUCENT) && defined(MIXED)
+render_mode blend_mix, depth_draw_never;
 #elif defined(TRANSLUCENT)
 render_mode blend_premul_alpha, depth_draw_never;
 #endif
@@ -31,10 +35,13 @@ float backing_alpha(vec4 color) {
 
 // Godot gives (ALBEDO * transmittance + fog) * PREMUL_ALPHA_FACTOR. Only the share that covers the fog behind it may
 // add the fog in front, so that share is the factor, and the albedo is raised to make up for it. This returns both.
-// The Mobile renderer shades in half floats, in which the albedo may be at most `half_limit`.
+// The Mobile renderer shades in half floats, and a GPU may mix in them. The albedo is then at most `half_limit`.
 vec4 split_light(vec4 color, float half_limit) {
 #if CURRENT_RENDERER == RENDERER_MOBILE
 	float least = max(max(color.r, max(color.g, color.b)) * color.a, 2.0) / half_limit;
+#elif defined(MIXED)
+	// The second is the least normal half float.
+	float least = max(max(color.r, max(color.g, color.b)) * color.a / half_limit, exp2(-14.0));
 #else
 	float least = 1e-6;
 #endif

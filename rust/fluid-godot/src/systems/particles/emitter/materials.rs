@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::VfxParticleEmitter3D;
 use super::look::Drawing;
-use crate::base::engine::{is_forward_plus, renders_with_device};
+use crate::base::engine::{is_forward_plus, premul_alpha_factor_is_broken, renders_with_device};
 use crate::base::owned::Owned;
 use crate::scene::cameras::Viewer;
 
@@ -87,7 +87,8 @@ impl VfxParticleEmitter3D {
                 .into_iter()
                 .filter(|it| it.1 && is_billboard)
                 .map(|it| it.0)
-                .chain(passes.iter().copied());
+                .chain(passes.iter().copied())
+                .chain(premul_alpha_factor_is_broken().then_some("MIXED"));
             let defines: String = names.map(|name| format!("#define {name}\n")).collect();
             format!("shader_type spatial;\n{defines}{}{body}", include_str!("blend.gdshaderinc"))
         };
