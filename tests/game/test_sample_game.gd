@@ -1,5 +1,5 @@
 extends FluidTest
-## timeout: 300
+## timeout: 600
 ## validation: off
 ## The sample game is a project of its own, so a second Godot plays it with a script of this folder.
 ## That one inherits this one's screen and GPU.

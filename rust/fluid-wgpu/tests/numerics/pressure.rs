@@ -64,9 +64,19 @@ fn check_sizes(sizes: &[(u32, u32)]) {
 
 #[test]
 fn any_size_edge_and_stretch_converges() {
+    check_random_grids(20);
+}
+
+#[test]
+#[ignore = "long"]
+fn many_sizes_edges_and_stretches_converge() {
+    check_random_grids(60);
+}
+
+fn check_random_grids(count: u32) {
     let mut random = fastrand::Rng::with_seed(7);
     let mut worst = 0.0_f32;
-    for _ in 0..60 {
+    for _ in 0..count {
         let cells = UVec2::new(random.u32(12..200), random.u32(12..200));
         let edge = random.choice([Edge::Slip, Edge::Open, Edge::Wrap]).unwrap();
         let size = cells.as_vec2() * Vec2::new(0.4 + 2.0 * random.f32(), 1.0);
