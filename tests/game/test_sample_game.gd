@@ -72,7 +72,8 @@ func _files_under(folder: String) -> Array:
 
 
 func _play(driver: String, fps: int, more: Array = []) -> Dictionary:
-	if not _is_imported:
+	# An export template would play the game instead, and never quit.
+	if not _is_imported and OS.has_feature("editor"):
 		_run_godot(["--path", _project, "--headless", "--import"])
 		_is_imported = true
 	var script := ProjectSettings.globalize_path("res://game").path_join(driver)
