@@ -49,8 +49,25 @@ func test_a_followed_node_keeps_its_children_and_can_be_copied() -> void:
 	rig.add_effect(Rig.circle(20))
 	await frames(6)
 	var copy := _body.duplicate()
-	check_eq([_body.get_child_count(), copy.get_child_count(true)], [1, 1])
+	check_eq([_body.get_child_count(), copy.get_child_count()], [1, 1])
+	await frames(2)
+	check_eq(copy.get_child_count(true), 1, "with the hidden ones")
 	copy.free()
+
+
+## Godot 4.4 does this itself in [method Node.duplicate].
+func test_a_copy_of_a_hidden_child_is_never_seen() -> void:
+	var rig := _chase(FluidBrushNode.EMIT_MODE_TARGET_NODE)
+	await frames(6)
+	rig.brush.emit_trigger = FluidBrushNode.EMIT_TRIGGER_CLICK
+	await frames(2)
+	for original: Node in [_body, rig.brush]:
+		var copy := Node2D.new()
+		copy.add_child(original.get_child(-1, true).duplicate())
+		check_eq([copy.get_child_count(), copy.get_child_count(true)], [0, 1])
+		await frames(2)
+		check_eq(copy.get_child_count(true), 0)
+		copy.free()
 
 
 ## A running body, with its sprite 30 px above it, and a camera that falls behind.

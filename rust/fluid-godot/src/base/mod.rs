@@ -4,6 +4,7 @@ pub mod convert;
 pub mod diagnostics;
 pub mod engine;
 pub mod gizmo_lines;
+pub mod helper;
 pub mod instance;
 pub mod lines_3d;
 pub mod owned;

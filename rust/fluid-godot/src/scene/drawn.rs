@@ -6,12 +6,12 @@
 
 use fluid_gpu::HashMap;
 use glam::{Affine2, Vec2};
-use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{CanvasItem, Engine, Parallax2D, ParallaxLayer};
 use godot::prelude::*;
 
 use crate::base::convert::{affine, vec2};
+use crate::base::helper;
 
 struct History {
     item: Gd<CanvasItem>,
@@ -47,7 +47,9 @@ struct FluidResetListener {
 #[godot_api]
 impl INode for FluidResetListener {
     fn on_notification(&mut self, what: NodeNotification) {
-        if matches!(what, NodeNotification::RESET_PHYSICS_INTERPOLATION | NodeNotification::ENTER_TREE)
+        if what == NodeNotification::PARENTED {
+            helper::discard_if_copied(&mut self.base_mut());
+        } else if matches!(what, NodeNotification::RESET_PHYSICS_INTERPOLATION | NodeNotification::ENTER_TREE)
             && let Some(parent) = self.base().get_parent()
         {
             with_tracker(|tracker| {
@@ -106,7 +108,7 @@ pub(super) fn begin_tick() {
 fn add_listeners() {
     for mut item in with_tracker(|tracker| std::mem::take(&mut tracker.unheard)) {
         if item.is_instance_valid() {
-            item.add_child_ex(&FluidResetListener::new_alloc()).internal(InternalMode::BACK).done();
+            helper::add(&mut item, &FluidResetListener::new_alloc());
         }
     }
 }

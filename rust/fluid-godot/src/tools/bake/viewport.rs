@@ -1,7 +1,7 @@
 //! The viewport in which a copy of the effect runs.
 
 use godot::classes::SubViewport;
-use godot::classes::node::{InternalMode, PhysicsInterpolationMode, ProcessMode};
+use godot::classes::node::{PhysicsInterpolationMode, ProcessMode};
 use godot::classes::sub_viewport::UpdateMode;
 use godot::prelude::*;
 
@@ -42,7 +42,7 @@ impl BakeViewport {
         viewport.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         let stepper = Stepper::new(&viewport.clone().upcast());
         viewport.add_child(&effect);
-        host.clone().add_child_ex(&viewport).internal(InternalMode::BACK).done();
+        crate::base::helper::add(&mut host.clone(), &viewport);
         Self { viewport, effect, stepper }
     }
 

@@ -1,7 +1,7 @@
 //! Follows the mouse and the fingers for a brush.
 
 use glam::Vec2;
-use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{
     InputEvent, InputEventMouse, InputEventMouseButton, InputEventScreenDrag, InputEventScreenTouch,
@@ -11,6 +11,7 @@ use godot::prelude::*;
 
 use super::FluidBrushNode;
 use crate::base::convert::vec2;
+use crate::base::helper;
 
 /// Godot's device id for mouse events made from touches, and the reverse.
 const EMULATED: i32 = -1;
@@ -122,6 +123,9 @@ impl INode for FluidPointerListener {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
+        if what == NodeNotification::PARENTED {
+            helper::discard_if_copied(&mut self.base_mut());
+        }
         // In either case the release will not be heard.
         if matches!(what, NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::EXIT_TREE) {
             self.tell(Pointers::release_all);
@@ -150,6 +154,6 @@ impl FluidBrushNode {
         let mut listener = FluidPointerListener::new_alloc();
         listener.set_process_mode(ProcessMode::ALWAYS);
         self.emission.pointers.listener = Some(listener.clone());
-        self.base_mut().add_child_ex(&listener).internal(InternalMode::BACK).done();
+        helper::add(&mut self.base_mut(), &listener);
     }
 }

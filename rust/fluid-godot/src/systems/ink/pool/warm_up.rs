@@ -2,7 +2,7 @@
 
 use fluid_sim::ink::{Layout, MIN_SIDE};
 use glam::{UVec2, Vec2};
-use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::node::ProcessMode;
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
 
@@ -34,7 +34,7 @@ pub(super) fn run_tiny_effect(mut host: Gd<Node>) {
     super::store::without_pools(|| {
         let stepper = Stepper::new(&effect);
         stepper.step(fluid_sim::ink::artistic::REFERENCE_FPS.recip().into());
-        host.add_child_ex(&effect).internal(InternalMode::BACK).done();
+        crate::base::helper::add(&mut host, &effect);
         // The frame of a deferred init, the first step, and one that continues the stroke.
         (0..3).for_each(|_| crate::systems::ink::run_aside(&effect));
         effect.free();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use godot::classes::line_2d::{LineCapMode, LineJointMode};
-use godot::classes::node::{AutoTranslateMode, InternalMode};
+use godot::classes::node::AutoTranslateMode;
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::sub_viewport::UpdateMode;
 use godot::classes::{
@@ -51,7 +51,7 @@ impl CopiesHome {
             viewport.set_disable_input(true);
             viewport.set_auto_translate_mode(AutoTranslateMode::DISABLED);
             if let Some(mut root) = source.get_tree().get_root() {
-                root.add_child_ex(&viewport).internal(InternalMode::BACK).done();
+                crate::base::helper::add(&mut root, &viewport);
             }
             let home = Rc::new(Self(viewport));
             ink().copies_home.replace(Rc::downgrade(&home));
