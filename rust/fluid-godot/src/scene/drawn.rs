@@ -11,7 +11,7 @@ use godot::classes::{CanvasItem, Engine, Parallax2D, ParallaxLayer};
 use godot::prelude::*;
 
 use crate::base::convert::{affine, vec2};
-use crate::base::helper;
+use crate::base::internal_child;
 
 struct History {
     item: Gd<CanvasItem>,
@@ -48,7 +48,7 @@ struct FluidResetListener {
 impl INode for FluidResetListener {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::PARENTED {
-            helper::discard_if_copied(&mut self.base_mut());
+            internal_child::discard_if_copied(&mut self.base_mut());
         } else if matches!(what, NodeNotification::RESET_PHYSICS_INTERPOLATION | NodeNotification::ENTER_TREE)
             && let Some(parent) = self.base().get_parent()
         {
@@ -108,7 +108,7 @@ pub(super) fn begin_tick() {
 fn add_listeners() {
     for mut item in with_tracker(|tracker| std::mem::take(&mut tracker.unheard)) {
         if item.is_instance_valid() {
-            helper::add(&mut item, &FluidResetListener::new_alloc());
+            internal_child::add(&mut item, &FluidResetListener::new_alloc());
         }
     }
 }

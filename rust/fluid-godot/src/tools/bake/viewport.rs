@@ -42,7 +42,7 @@ impl BakeViewport {
         viewport.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         let stepper = Stepper::new(&viewport.clone().upcast());
         viewport.add_child(&effect);
-        crate::base::helper::add(&mut host.clone(), &viewport);
+        crate::base::internal_child::add(&mut host.clone(), &viewport);
         Self { viewport, effect, stepper }
     }
 

@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::FluidBrushNode;
 use crate::base::convert::vec2;
-use crate::base::helper;
+use crate::base::internal_child;
 
 /// Godot's device id for mouse events made from touches, and the reverse.
 const EMULATED: i32 = -1;
@@ -124,7 +124,7 @@ impl INode for FluidPointerListener {
 
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::PARENTED {
-            helper::discard_if_copied(&mut self.base_mut());
+            internal_child::discard_if_copied(&mut self.base_mut());
         }
         // In either case the release will not be heard.
         if matches!(what, NodeNotification::WM_WINDOW_FOCUS_OUT | NodeNotification::EXIT_TREE) {
@@ -154,6 +154,6 @@ impl FluidBrushNode {
         let mut listener = FluidPointerListener::new_alloc();
         listener.set_process_mode(ProcessMode::ALWAYS);
         self.emission.pointers.listener = Some(listener.clone());
-        helper::add(&mut self.base_mut(), &listener);
+        internal_child::add(&mut self.base_mut(), &listener);
     }
 }

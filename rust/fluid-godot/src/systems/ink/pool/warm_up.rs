@@ -34,7 +34,7 @@ pub(super) fn run_tiny_effect(mut host: Gd<Node>) {
     super::store::without_pools(|| {
         let stepper = Stepper::new(&effect);
         stepper.step(fluid_sim::ink::artistic::REFERENCE_FPS.recip().into());
-        crate::base::helper::add(&mut host, &effect);
+        crate::base::internal_child::add(&mut host, &effect);
         // The frame of a deferred init, the first step, and one that continues the stroke.
         (0..3).for_each(|_| crate::systems::ink::run_aside(&effect));
         effect.free();

@@ -92,13 +92,7 @@ void fragment() {
 #else
 	vec4 split = split_light(color, 32768.0);
 #endif
-	ALBEDO = split.rgb;
-#ifdef MIXED
-	ALPHA = split.a;
-#else
-	PREMUL_ALPHA_FACTOR = split.a;
-	ALPHA = color.a * (1.0 - additive);
-#endif
+	APPLY_SPLIT
 #elif defined(MASKED)
 	ALPHA = color.a;
 	ALPHA_SCISSOR_THRESHOLD = 0.5;

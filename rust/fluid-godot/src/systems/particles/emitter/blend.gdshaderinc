@@ -49,3 +49,9 @@ vec4 split_light(vec4 color, float half_limit) {
 	return color.a > 0.0 ? vec4(color.rgb * (color.a / factor), factor) : vec4(0.0);
 }
 
+// For fragment(), where `split` is what split_light() made of `color`.
+#ifdef MIXED
+#define APPLY_SPLIT ALBEDO = split.rgb; ALPHA = split.a;
+#else
+#define APPLY_SPLIT ALBEDO = split.rgb; PREMUL_ALPHA_FACTOR = split.a; ALPHA = color.a * (1.0 - additive);
+#endif

@@ -17,13 +17,7 @@ void fragment() {
 #elif defined(TRANSLUCENT)
 	// The limit leaves room for bright lights.
 	vec4 split = split_light(color, 2048.0);
-	ALBEDO = split.rgb;
-#ifdef MIXED
-	ALPHA = split.a;
-#else
-	PREMUL_ALPHA_FACTOR = split.a;
-	ALPHA = color.a * (1.0 - additive);
-#endif
+	APPLY_SPLIT
 #elif defined(FADING)
 	ALPHA = opacity;
 #elif defined(MASKED)

@@ -51,7 +51,7 @@ impl CopiesHome {
             viewport.set_disable_input(true);
             viewport.set_auto_translate_mode(AutoTranslateMode::DISABLED);
             if let Some(mut root) = source.get_tree().get_root() {
-                crate::base::helper::add(&mut root, &viewport);
+                crate::base::internal_child::add(&mut root, &viewport);
             }
             let home = Rc::new(Self(viewport));
             ink().copies_home.replace(Rc::downgrade(&home));
